@@ -1,0 +1,1 @@
+"""One working contract for every AI coding assistant."""

@@ -1,0 +1,3 @@
+from tezgah_core.cli.entry import main
+
+main()

@@ -1,0 +1,1 @@
+"""One module for each command: its name, its first docstring line and its `command`."""

@@ -1,0 +1,1 @@
+"""arm: what a session is told."""

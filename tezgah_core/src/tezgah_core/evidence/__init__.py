@@ -1,0 +1,1 @@
+"""record: what really ran, and what it changed."""

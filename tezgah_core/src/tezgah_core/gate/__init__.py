@@ -1,0 +1,1 @@
+"""gate: which tool calls may run."""

@@ -1,0 +1,1 @@
+"""Applies the wires that hosts ask for, and takes them back."""

@@ -1,0 +1,1 @@
+"""From a host's hook to an answer: plugins, dispatch and the resident worker."""

@@ -1,0 +1,1 @@
+"""The thin clients through which hosts reach the worker."""

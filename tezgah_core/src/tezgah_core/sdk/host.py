@@ -1,0 +1,83 @@
+"""How a host describes itself."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from attrs import field, frozen
+
+from tezgah_core.sdk.native import Environment, Spec
+
+MESSAGE = "@MESSAGE@"
+"""Where the text goes in a fault reply. It arrives escaped for a JSON string."""
+
+
+def home(env: Environment) -> Path:
+    """The home of the process that sent the hook, which need not be this process's."""
+    return Path(env.get("HOME") or env.get("USERPROFILE") or Path.home())
+
+
+def folder(env: Environment, variable: str, default: str) -> Path:
+    """The folder that `variable` names, else `default` under the home."""
+    value = env.get(variable) or default
+    return home(env) / value.removeprefix("~/")
+
+
+@frozen
+class Verb:
+    """One of the five specs on this host.
+
+    `support` says in a few words what it can do there. `silent` is the reply that changes nothing. `fault`
+    lets the call proceed and shows the user `MESSAGE`. `probe` makes a harmless payload for a directory,
+    with which `tezgah doctor` tries the wiring.
+    """
+
+    support: str
+    silent: str = ""
+    fault: str = MESSAGE
+    probe: Callable[[Path], Mapping[str, object]] | None = None
+
+
+@frozen
+class Guard:
+    """A file or folder that holds tezgah's wiring or can turn it off, so that the agent may not change it.
+
+    With `keys`, the file is shared with other settings, and only a change that involves one is refused.
+    """
+
+    path: Path
+    keys: tuple[str, ...] = ()
+
+
+@frozen
+class Headless:
+    """How to put one question to the host with its tools off. The prompt is the last argument."""
+
+    arguments: tuple[str, ...]
+    model_flag: str
+    env: Mapping[str, str] = field(factory=dict)
+
+
+@frozen
+class HostInfo:
+    """A host is detected when `program` is on the PATH or its `folder` exists.
+
+    `can_ask`: it can put a held call to the user. `draws_status`: it has a place for the status line.
+    `context_limit`: the most bytes that one injection may have. `hook_off_flags`: the flags that start
+    `program` without hooks. `verified`: the plugin is tested inside the real program.
+    """
+
+    name: str
+    title: str
+    program: str
+    folder: Callable[[Environment], Path]
+    verbs: Mapping[Spec, Verb]
+    guards: Callable[[Environment], Sequence[Guard]] = lambda env: ()
+    can_ask: bool = False
+    draws_status: bool = False
+    context_limit: int = 9_000
+    hook_off_flags: tuple[str, ...] = ()
+    headless: Headless | None = None
+    limits: tuple[str, ...] = ()
+    verified: bool = False

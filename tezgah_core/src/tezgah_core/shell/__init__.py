@@ -1,0 +1,1 @@
+"""The one reader that turns a tool call into effects."""

@@ -1,0 +1,45 @@
+"""The status command that tezgah's replaced. It stays the user's line wherever ours is not drawn."""
+
+from __future__ import annotations
+
+import subprocess
+
+from attrs import field, frozen
+
+from tezgah_core.settings.config import load_config, update_config
+from tezgah_core.settings.places import Places
+from tezgah_core.settings.scope import Scope
+
+_DEADLINE_SECONDS = 8
+
+
+@frozen
+class PreviousStatus:
+    previous_status: dict[str, str] = field(factory=dict)
+
+
+def keep_previous(places: Places, host: str, command: str | None) -> None:
+    """None forgets it."""
+    kept = {**load_config(places).read(PreviousStatus).previous_status, host: command}
+    update_config(places, previous_status={name: line for name, line in kept.items() if line} or None)
+
+
+def run_previous(scope: Scope, host: str, payload: bytes) -> str:
+    command = scope.config.read(PreviousStatus).previous_status.get(host)
+    # The variable ends the loop if that command itself calls ours.
+    if not command or "TEZGAH_PREVIOUS_STATUS" in scope.env:
+        return ""
+    try:
+        done = subprocess.run(
+            command,
+            shell=True,
+            cwd=scope.cwd,
+            env={**scope.env, "TEZGAH_PREVIOUS_STATUS": "1"},
+            input=payload,
+            capture_output=True,
+            timeout=_DEADLINE_SECONDS,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return done.stdout.decode(errors="replace")

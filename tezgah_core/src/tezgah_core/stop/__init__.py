@@ -1,0 +1,1 @@
+"""stop: whether the evidence supports the reply."""

@@ -1,0 +1,1 @@
+"""A repository's private plans, tasks, lessons, research and design contract."""

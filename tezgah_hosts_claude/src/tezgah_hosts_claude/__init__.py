@@ -1,0 +1,1 @@
+"""tezgah for Claude Code."""

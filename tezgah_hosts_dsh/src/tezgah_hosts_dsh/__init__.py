@@ -1,0 +1,1 @@
+"""tezgah for dsh."""
