@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attrs import field, frozen
 
 from tezgah_core.sdk.native import Environment, Spec
+
+if TYPE_CHECKING:
+    from tezgah_core.sdk.samples import Samples, Scene
 
 MESSAGE = "@MESSAGE@"
 """Where the text goes in a fault reply. It arrives escaped for a JSON string."""
@@ -60,12 +64,26 @@ class Headless:
 
 
 @frozen
+class SessionStore:
+    """A SQLite database in which the host keeps its sessions, for `tezgah doctor` to measure and prune.
+
+    `idle` is a query for the ids of the sessions last used before its one parameter, in seconds since the
+    epoch. `delete` is the arguments with which the host's program deletes one; the id comes last.
+    """
+
+    path: Callable[[Environment], Path]
+    idle: str
+    delete: tuple[str, ...]
+
+
+@frozen
 class HostInfo:
     """A host is detected when `program` is on the PATH or its `folder` exists.
 
     `can_ask`: it can put a held call to the user. `draws_status`: it has a place for the status line.
     `context_limit`: the most bytes that one injection may have. `hook_off_flags`: the flags that start
-    `program` without hooks. `verified`: the plugin is tested inside the real program.
+    `program` without hooks. `verified`: the plugin is tested inside the real program. `samples` puts a
+    scene into the host's payloads; without it the host can be neither checked nor probed.
     """
 
     name: str
@@ -81,3 +99,5 @@ class HostInfo:
     headless: Headless | None = None
     limits: tuple[str, ...] = ()
     verified: bool = False
+    samples: Callable[[Scene], Samples] | None = None
+    store: SessionStore | None = None
