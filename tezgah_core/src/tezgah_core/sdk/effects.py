@@ -78,6 +78,7 @@ class Reading:
 
     effects: tuple[Effect, ...] = ()
     read_only: bool = False
+    refusal: str = ""
 
     @property
     def runs(self) -> list[Run]:
