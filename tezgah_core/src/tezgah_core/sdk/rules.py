@@ -24,15 +24,24 @@ class Case(Place, Protocol):
     @property
     def reading(self) -> Reading: ...
 
+    def first_time(self, subject: str) -> bool:
+        """For a rule that speaks once in a session: true until its verdict on `subject` has been shown."""
+
 
 C = TypeVar("C", bound=Case)
 
 
 @frozen
 class Rule(Generic[C]):
-    """`check` returns None to pass. The rule turns off by its `name`, and with `switch` if it has one."""
+    """`check` returns None to pass; the gate fills in the verdict's `rule`.
+
+    The rule turns off by its `name`, and with `switch` if it has one. `answer` is for `tezgah rules`.
+    Unless `grantable`, the user cannot let a refused call through with a code.
+    """
 
     name: str
     summary: str
     check: Callable[[C], Verdict | None]
     switch: str | None = None
+    answer: str = "deny"
+    grantable: bool = True

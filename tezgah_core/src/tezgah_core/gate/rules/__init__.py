@@ -1,0 +1,1 @@
+"""The built-in rules. Each module in this folder defines one `RULE`, and is found by being here."""
