@@ -49,6 +49,7 @@ class ToolCall:
     id: str
     tool: str
     actions: tuple[Action, ...]
+    can_ask: bool = True  # False where a host that can prompt has nobody to ask, as in its headless mode.
 
 
 class Ending(StrEnum):

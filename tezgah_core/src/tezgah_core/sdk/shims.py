@@ -1,0 +1,63 @@
+"""For hosts that load a JavaScript shim: its source, and the replies that every such shim understands."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tezgah_core.sdk.errors import PayloadError
+from tezgah_core.sdk.host import MESSAGE
+from tezgah_core.sdk.native import Reply
+
+if TYPE_CHECKING:
+    from tezgah_core.sdk.status import StatusLine
+    from tezgah_core.sdk.verdicts import StopVerdict
+    from tezgah_core.sdk.wires import Site
+
+FAULT = json.dumps({"notice": MESSAGE})
+"""The `Verb.fault` of a shim that shows the user each reply's `notice`."""
+
+_HEADER = "// Written by `tezgah install`, which replaces it. `tezgah uninstall` removes it.\n"
+
+
+def source(site: Site, shim: Path, **settings: object) -> bytes:
+    """A module that stands alone: the client, `settings` as the constant `TEZGAH`, then the shim."""
+    constant = f"const TEZGAH = {json.dumps(settings)};\n"
+    return "\n".join((_HEADER + site.javascript_client, constant, shim.read_text("utf-8"))).encode()
+
+
+def answer(notice: str = "", **fields: object) -> Reply:
+    """A reply with those of the fields that say something."""
+    said = {name: value for name, value in {**fields, "notice": notice}.items() if value}
+    return Reply.json(said) if said else Reply.silent()
+
+
+def stop_answer(verdict: StopVerdict) -> Reply:
+    return answer(verdict.notice, decision=verdict.blocks and "block", reason=verdict.reason)
+
+
+def segments_answer(line: StatusLine) -> Reply:
+    """For a surface that takes no escape codes. Each segment names the text that comes before it."""
+    drawn, position = [], 0
+    for segment in line.segments:
+        start = line.plain.find(segment.text, position)
+        gap = line.plain[position:start] if start >= 0 else " "
+        position = start + len(segment.text) if start >= 0 else position
+        drawn.append({"gap": gap, "text": segment.text, "tone": segment.tone, "colours": segment.colours})
+    return answer(segments=drawn, plain=line.plain, legend=line.legend)
+
+
+def unneeded(event: str, sent: Collection[str]) -> Reply:
+    """Silence for an event that the host is known to send. Any other means that the host has changed."""
+    if event not in sent:
+        raise PayloadError(f"the event `{event}` is not a known one")
+    return Reply.silent()
+
+
+def text_of(content: Iterable[Mapping[str, Any]] | str) -> str:
+    """The text of a message, which is a string or a list of content blocks."""
+    if isinstance(content, str):
+        return content
+    return "\n".join(str(block.get("text", "")) for block in content if block.get("type") == "text")

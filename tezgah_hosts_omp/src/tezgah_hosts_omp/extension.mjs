@@ -1,0 +1,167 @@
+// omp's side of tezgah. It forwards events and applies the replies; every decision is made in Python.
+
+const IDLE_REDRAW_MS = 2000;
+const BUSY_REDRAW_MS = 150;
+
+// omp loads this file again for each subagent, which has no screen and, unsaved, no link to its session.
+const main = (globalThis[Symbol.for("tezgah.omp")] ??= { ui: null, sessionId: null });
+
+const textOnly = (content) => (Array.isArray(content) ? content.filter(({ type }) => type === "text") : content);
+const brief = (message) =>
+  message && { role: message.role, stopReason: message.stopReason, content: textOnly(message.content) };
+
+function jobStatuses(ctx) {
+  const { running = [], recent = [] } = ctx.getAsyncJobSnapshot() ?? {};
+  return Object.fromEntries([...recent, ...running].map(({ id, status }) => [id, status]));
+}
+
+/** The line below the editor. It redraws on a timer, so that an edit made outside omp shows. */
+function statusWidget(ask) {
+  const running = new Map();
+  let ctx, screen, timer, width, frame;
+  let drawn = { lines: [], width: 0 };
+  let drawing = false;
+
+  async function redraw() {
+    if (!ctx || drawing) return;
+    clearTimeout(timer);
+    drawing = true;
+    const began = Date.now();
+    try {
+      frame = ctx.isIdle() ? undefined : (frame ?? -1) + 1;
+      if (frame === undefined) running.clear();
+      const call = [...running.values()].at(-1);
+      const event = {
+        type: "redraw",
+        width,
+        frame,
+        model: ctx.model?.name ?? ctx.model?.id,
+        contextPercent: ctx.getContextUsage()?.percent,
+        light: ctx.ui.theme?.isLight,
+        tool: call?.tool,
+        seconds: call && Math.floor((began - call.began) / 1000),
+      };
+      const { lines = [] } = await ask("render", event, ctx);
+      const changed = `${lines}` !== `${drawn.lines}` || drawn.width !== event.width;
+      drawn = { lines, width: event.width };
+      if (changed) screen?.requestRender();
+    } catch {}
+    drawing = false;
+    // With no worker an answer takes a process, so the pace follows the cost.
+    const pause = frame === undefined && drawn.width === width ? IDLE_REDRAW_MS : BUSY_REDRAW_MS;
+    timer = setTimeout(redraw, Math.max(pause, Math.min((Date.now() - began) * 5, IDLE_REDRAW_MS))).unref();
+  }
+
+  function render(cells) {
+    if (cells !== width) {
+      width = cells;
+      queueMicrotask(redraw);
+    }
+    return drawn.width <= cells ? drawn.lines : [];
+  }
+
+  return {
+    running,
+    redraw,
+    show(shown) {
+      ctx = shown;
+      const component = (tui) => ((screen = tui), { render, invalidate() {} });
+      ctx.ui.setWidget("tezgah", component, { placement: "belowEditor" });
+      redraw();
+    },
+    close: () => void (ctx = null),
+  };
+}
+
+export default function tezgah(pi) {
+  const notes = new Map();
+  const widget = statusWidget(ask);
+  let topSessionId;
+  // omp does not wait for these two events, yet what follows them must come after.
+  let unawaited;
+
+  async function ask(spec, event, ctx, more) {
+    const { cwd, hasUI, sessionManager } = ctx;
+    const session = { sessionId: sessionManager.getSessionId(), sessionFile: sessionManager.getSessionFile() };
+    const payload = { event, ctx: { cwd, hasUI, ...session, topSessionId, ...more } };
+    await unawaited;
+    const { notice, ...reply } = await askTezgah(spec, payload);
+    if (notice && spec === "render") return {};
+    if (notice && main.ui) main.ui.notify(notice, "warning");
+    else if (notice) process.stderr.write(`${notice}\n`);
+    return reply;
+  }
+
+  // A handler that throws would block the tool.
+  const on = (name, handler) =>
+    pi.on(name, async (event, ctx) => {
+      try {
+        return await handler(event, ctx);
+      } catch (error) {
+        const notice = `tezgah: the ${name} hook was skipped: ${error}. Run \`tezgah doctor\`.`;
+        main.ui ? main.ui.notify(notice, "warning") : process.stderr.write(`${notice}\n`);
+      }
+    });
+
+  async function start({ type }, ctx) {
+    const entries = ctx.sessionManager.getEntries();
+    if (entries.some((entry) => entry.type === "session_init")) topSessionId = main.sessionId;
+    else main.sessionId = ctx.sessionManager.getSessionId();
+    if (ctx.hasUI) main.ui = ctx.ui;
+    const resumed = entries.some((entry) => entry.type === "message");
+    const { message } = await ask("arm", { type }, ctx, { resumed });
+    if (message) pi.sendMessage(message, { deliverAs: "nextTurn" });
+    if (ctx.hasUI && TEZGAH.statusLine) widget.show(ctx);
+  }
+  for (const name of ["session_start", "session_switch", "session_branch"]) on(name, start);
+
+  on("session_compact", async ({ type }, ctx) => {
+    const { message } = await ask("arm", { type }, ctx);
+    if (message) pi.sendMessage(message);
+  });
+
+  on("before_agent_start", ({ type, prompt }, ctx) => ask("arm", { type, prompt }, ctx));
+
+  on("tool_call", async ({ type, toolName, toolCallId, input }, ctx) => {
+    const reply = await ask("gate", { type, toolName, toolCallId, input }, ctx);
+    if (reply.additionalContext) notes.set(toolCallId, reply.additionalContext);
+    if (!reply.block) return;
+    if (!reply.confirm) return { block: true, reason: reply.reason };
+    const allowed = await ctx.ui.confirm("tezgah: run this call?", reply.reason).catch(() => false);
+    return allowed ? undefined : { block: true, reason: `The user declined this call. ${reply.reason}` };
+  });
+
+  on("tool_result", async ({ type, toolName, toolCallId, input, content, details, isError }, ctx) => {
+    const { exitCode, timedOut, async, jobs } = details ?? {};
+    const shown = { content: textOnly(content), details: { exitCode, timedOut, async, jobs }, isError };
+    const reply = await ask("record", { type, toolName, toolCallId, input, ...shown }, ctx);
+    const text = [notes.get(toolCallId), reply.additionalContext].filter(Boolean).join("\n");
+    notes.delete(toolCallId);
+    if (text) return { content: [...content, { type: "text", text }] };
+  });
+
+  on("message_end", ({ type, message }, ctx) => {
+    if (message.customType !== "async-result") return;
+    unawaited = ask("record", { type, message }, ctx, { jobs: jobStatuses(ctx) }).catch(() => {});
+  });
+
+  on("agent_end", ({ type, messages, willContinue }, ctx) => {
+    const event = { type, willContinue, messages: messages.slice(-1).map(brief) };
+    unawaited = ask("stop", event, ctx, { jobs: jobStatuses(ctx) }).catch(() => {});
+  });
+
+  on("session_stop", ({ type, last_assistant_message, stop_hook_active }, ctx) =>
+    ask("stop", { type, last_assistant_message: brief(last_assistant_message), stop_hook_active }, ctx),
+  );
+
+  on("session_shutdown", ({ type }, ctx) => {
+    widget.close();
+    return ask("record", { type }, ctx);
+  });
+
+  on("agent_start", () => void widget.redraw());
+  on("tool_execution_start", (event) => {
+    widget.running.set(event.toolCallId, { tool: event.toolName, began: Date.now() });
+  });
+  on("tool_execution_end", (event) => void widget.running.delete(event.toolCallId));
+}

@@ -1,0 +1,59 @@
+"""What omp is, and what each verb can do there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tezgah_core.sdk.host import Guard, Headless, HostInfo, Verb
+from tezgah_core.sdk.native import Environment, Spec
+from tezgah_core.sdk.shims import FAULT
+from tezgah_hosts_omp.folders import agent_folder, extension_path
+
+_READ = {"toolName": "read", "toolCallId": "probe", "input": {"path": "README.md"}}
+
+
+def _verb(support: str, event: str, **fields: object) -> Verb:
+    return Verb(support, fault=FAULT, probe=_probe({"type": event, **fields}))
+
+
+def _probe(event: dict[str, object]) -> Callable[[Path], dict[str, object]]:
+    return lambda cwd: {"event": event, "ctx": {"cwd": str(cwd), "sessionId": "tezgah-probe"}}
+
+
+def _guards(env: Environment) -> list[Guard]:
+    # The project's own settings can disable an extension too; a relative path starts at the session's cwd.
+    settings = (agent_folder(env), Path(".omp"))
+    names = ("config.yml", "config.yaml", "settings.json")
+    keys = ("disabledExtensions", "disabledProviders")
+    return [Guard(extension_path(env)), *(Guard(place / name, keys) for place in settings for name in names)]
+
+
+INFO = HostInfo(
+    name="omp",
+    title="omp",
+    program="omp",
+    folder=agent_folder,
+    verbs={
+        Spec.ARM: _verb("start, prompt, subagent, compaction", "session_start"),
+        Spec.GATE: _verb("deny, ask, note", "tool_call", **_READ),
+        Spec.RECORD: _verb("exit codes, background jobs", "tool_result", **_READ, isError=False),
+        Spec.STOP: _verb("blocks", "session_stop"),
+        Spec.RENDER: _verb("widget with the running tool", "redraw"),
+    },
+    guards=_guards,
+    can_ask=True,
+    draws_status=True,
+    hook_off_flags=("--no-extensions",),
+    headless=Headless(
+        ("-p", "--no-tools", "--no-session", "--no-rules", "--no-skills", "--no-extensions", "--no-title"),
+        "--model",
+    ),
+    limits=(
+        "`omp -p` has no Stop event while a background job runs: an unsupported claim is then reported on "
+        "stderr, not sent back.",
+        "Only the terminal interface can ask. Under `omp -p` and in a subagent, a held call gets a code.",
+        "Each omp profile has its own folder, and is wired by an install with `OMP_PROFILE` set.",
+    ),
+    verified=True,
+)
