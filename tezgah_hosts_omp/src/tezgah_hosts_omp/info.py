@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tezgah_core.sdk.host import Guard, Headless, HostInfo, Verb
 from tezgah_core.sdk.native import Environment, Spec
 from tezgah_core.sdk.shims import FAULT
 from tezgah_hosts_omp.folders import agent_folder, extension_path
 
-_READ = {"toolName": "read", "toolCallId": "probe", "input": {"path": "README.md"}}
+if TYPE_CHECKING:
+    from tezgah_core.sdk.samples import Samples, Scene
 
 
-def _verb(support: str, event: str, **fields: object) -> Verb:
-    return Verb(support, fault=FAULT, probe=_probe({"type": event, **fields}))
+def _samples(scene: Scene) -> Samples:
+    from tezgah_hosts_omp.samples import samples
 
-
-def _probe(event: dict[str, object]) -> Callable[[Path], dict[str, object]]:
-    return lambda cwd: {"event": event, "ctx": {"cwd": str(cwd), "sessionId": "tezgah-probe"}}
+    return samples(scene)
 
 
 def _guards(env: Environment) -> list[Guard]:
@@ -35,11 +34,11 @@ INFO = HostInfo(
     program="omp",
     folder=agent_folder,
     verbs={
-        Spec.ARM: _verb("start, prompt, subagent, compaction", "session_start"),
-        Spec.GATE: _verb("deny, ask, note", "tool_call", **_READ),
-        Spec.RECORD: _verb("exit codes, background jobs", "tool_result", **_READ, isError=False),
-        Spec.STOP: _verb("blocks", "session_stop"),
-        Spec.RENDER: _verb("widget with the running tool", "redraw"),
+        Spec.ARM: Verb("start, prompt, subagent, compaction", fault=FAULT),
+        Spec.GATE: Verb("deny, ask, note", fault=FAULT),
+        Spec.RECORD: Verb("exit codes, background jobs", fault=FAULT),
+        Spec.STOP: Verb("blocks", fault=FAULT),
+        Spec.RENDER: Verb("widget with the running tool", fault=FAULT),
     },
     guards=_guards,
     can_ask=True,
@@ -56,4 +55,5 @@ INFO = HostInfo(
         "Each omp profile has its own folder, and is wired by an install with `OMP_PROFILE` set.",
     ),
     verified=True,
+    samples=_samples,
 )

@@ -17,7 +17,7 @@ from tezgah_core.sdk.events import (
     TurnEnd,
 )
 from tezgah_core.sdk.native import Environment, Payload, Reply, read
-from tezgah_core.sdk.shims import answer, stop_answer, text_of, unneeded
+from tezgah_core.sdk.shims import answer, notes_of, stop_answer, text_of, unneeded
 from tezgah_core.sdk.verdicts import Context, Decision
 from tezgah_hosts_omp.info import INFO
 from tezgah_hosts_omp.outcomes import ended_jobs, results
@@ -75,9 +75,8 @@ def record(payload: Payload, harness: Harness) -> Reply:
             events = [SessionEnd(context(payload).session)]
         case other:
             return unneeded(other, SENT)
-    notes = [harness.record(event) for event in events]
-    notice = "\n".join(note.notice for note in notes if note.notice)
-    return answer(notice, additionalContext="\n".join(note.text for note in notes if note.text))
+    told = notes_of(map(harness.record, events))
+    return answer(told.notice, additionalContext=told.text)
 
 
 @hookimpl

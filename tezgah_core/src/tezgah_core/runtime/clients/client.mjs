@@ -7,7 +7,10 @@ import { dirname as tezgahDirname } from "node:path";
 
 /** Resolves to the host plugin's reply, parsed from JSON. It never rejects and never outlasts its deadlines. */
 const askTezgah = (({ host, address, launcher, defaults, broken }) => {
+  // The worker's and the launcher's together stay under the 30 s after which omp blocks a call.
   const DEADLINE_MS = 10_000;
+  // Each open connection holds a thread of the worker, so a burst of calls leaves only a few behind.
+  const IDLE_KEPT = 2;
   const idle = [];
   const prefix = `${process.pid}-${Math.random().toString(36).slice(2)}`;
   let count = 0;
@@ -27,9 +30,10 @@ const askTezgah = (({ host, address, launcher, defaults, broken }) => {
       const size = Number(data.toString("latin1", 0, end));
       if (end < 0 || data.length - end - 1 < size) return;
       line.received = Buffer.alloc(0);
-      if (size < 0) return void line.socket.destroy();
+      if (!(size >= 0)) return void line.socket.destroy();
       line.settle?.(data.toString("utf8", end + 1));
-      idle.push(line);
+      if (idle.length < IDLE_KEPT) idle.push(line);
+      else line.socket.destroy();
     });
     // A pending request's timer keeps the host alive; an idle connection must not.
     line.socket.unref();
