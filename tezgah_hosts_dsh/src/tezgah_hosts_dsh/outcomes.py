@@ -30,7 +30,9 @@ def _result(call: ToolCall, result: Mapping[str, Any], output: str) -> ToolResul
     match result.get("value"):
         case {"kind": "background", "jobId": str(job)}:
             return ToolResult(call, Outcome(Ending.RUNNING, None, output), job)
-        case {"exitCode": int(code)} as value if not (value.get("timedOut") or value.get("aborted")):
+        case {"timedOut": True} | {"aborted": True}:
+            pass
+        case {"exitCode": int(code)}:
             return ToolResult(call, Outcome.exited(code, output))
     return ToolResult(call, Outcome(Ending.UNKNOWN, None, output))
 

@@ -1,4 +1,4 @@
-"""opencode's events: `{input, output}` for a hook, the bare event for the bus. The field names are its own."""
+"""opencode's events: `{input, output}` for a hook, the bare event for the bus."""
 
 from __future__ import annotations
 
