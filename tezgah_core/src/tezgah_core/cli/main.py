@@ -72,9 +72,13 @@ class Root(click.Group):
 
 @click.group(cls=Root, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tezgah-core", prog_name="tezgah")
+@click.option("--watch", is_flag=True, help="Keep the board live until Ctrl-C.")
+@click.option("--json", "as_json", is_flag=True, help="Print the board as JSON.")
 @click.pass_context
-def tezgah(context: click.Context) -> None:
+def tezgah(context: click.Context, watch: bool, as_json: bool) -> None:
     """One working contract for every AI coding assistant.
+
+    With no command, shows the board: this repository's state, and every live session on the machine.
 
     \b
     Example:
@@ -82,4 +86,8 @@ def tezgah(context: click.Context) -> None:
       tezgah install    wire the assistants on this machine
     """
     if context.invoked_subcommand is None:
-        click.echo(context.get_help())
+        from tezgah_core.cli.board import show_board
+
+        show_board(watch=watch, as_json=as_json)
+    elif watch or as_json:
+        raise click.UsageError(f"Put the option after `{context.invoked_subcommand}`.")

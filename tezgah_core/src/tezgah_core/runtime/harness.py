@@ -101,41 +101,30 @@ class CoreHarness:
         # A broken config may have lost its roots, and the user has to hear of that.
         governed = scope.governed or bool(scope.config.problems)
         try:
-            ledger = Ledger.open(scope.places) if governed and not dry else Ledger.existing(scope.places)
+            ledger = Ledger.open(scope.places) if governed else Ledger.existing(scope.places)
             known = sessions.find_session(ledger, storable(session.id)) if ledger else None
-            if not (governed or known):
+            if not (ledger and (governed or known)):
                 return silent
-            return verb(self._open(home_scope(scope, known), ledger, session, known, dry=dry))
+            visit = self._open(home_scope(scope, known), ledger, session, known, dry)
+            if not dry:
+                origin = visit.origin
+                sessions.touch_session(ledger, known, origin.session, origin.host, origin.worktree)
+            return verb(visit)
         except (database.StoreError, sqlite3.Error) as error:
             if not governed:
                 return silent
             if not dry:
                 self._report_store(scope, session, error)
             # The rules that need no history still hold.
-            return verb(self._open(scope, None, session, None, dry=dry))
+            visit = self._open(scope, Ledger.in_memory(), session, None, dry)
+            visit.durable = False
+            return verb(visit)
 
     def _open(
-        self,
-        scope: Scope,
-        ledger: Ledger | None,
-        session: Session,
-        known: sessions.SessionRow | None,
-        *,
-        dry: bool,
+        self, scope: Scope, ledger: Ledger, session: Session, known: sessions.SessionRow | None, dry: bool
     ) -> Visit:
         origin = origin_of(scope, self._host.name, session, known)
-        if ledger and not dry:
-            sessions.touch_session(ledger, known, origin.session, origin.host, origin.worktree)
-        self.visit = Visit(
-            scope,
-            ledger or Ledger.in_memory(),
-            origin,
-            self._plugins,
-            self._host.info,
-            self._request.id,
-            dry=dry,
-            durable=ledger is not None,
-        )
+        self.visit = Visit(scope, ledger, origin, self._plugins, self._host.info, self._request.id, dry)
         return self.visit
 
     def _report_store(self, scope: Scope, session: Session, error: Exception) -> None:

@@ -81,6 +81,7 @@ class HostInfo:
     """A host is detected when `program` is on the PATH or its `folder` exists.
 
     `can_ask`: it can put a held call to the user. `draws_status`: it has a place for the status line.
+    `sees_skills`: its hooks show when the model loads a skill.
     `context_limit`: the most bytes that one injection may have. `hook_off_flags`: the flags that start
     `program` without hooks. `verified`: the plugin is tested inside the real program. `samples` puts a
     scene into the host's payloads; without it the host can be neither checked nor probed.
@@ -94,6 +95,7 @@ class HostInfo:
     guards: Callable[[Environment], Sequence[Guard]] = lambda env: ()
     can_ask: bool = False
     draws_status: bool = False
+    sees_skills: bool = True
     context_limit: int = 9_000
     hook_off_flags: tuple[str, ...] = ()
     headless: Headless | None = None

@@ -48,7 +48,7 @@ class Config:
 
 def _parse(path: Path) -> dict[str, Any]:
     try:
-        data = json.loads(path.read_bytes().strip() or b"{}")
+        data = json.loads(path.read_bytes() or b"{}")
     except (OSError, ValueError) as error:
         raise TezgahError(f"{path} cannot be read: {error}. Correct or remove it.") from error
     if not isinstance(data, dict):
