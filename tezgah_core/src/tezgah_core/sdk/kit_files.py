@@ -1,41 +1,46 @@
-"""The kit in the file formats that several hosts share."""
+"""The kit as files, for hosts that read skill folders and Markdown with front matter."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from tezgah_core.sdk.kit import McpServer, Skill
 from tezgah_core.sdk.wires import FileWire
 
-PREFIX = "tezgah-"
-"""Starts the name of each subagent, and of whatever else stands among the user's own files."""
-
 
 def prefixed(name: str) -> str:
-    return PREFIX + name.removeprefix(PREFIX)
+    """A name for what stands among the user's own subagents or skills."""
+    return f"tezgah-{name.removeprefix('tezgah-')}"
 
 
-def skill_wires(skills: Iterable[Skill], folder: Path, *, shared: bool = False) -> Iterator[FileWire]:
-    """A copy of each skill. In a `shared` folder they get the prefix, as the user may have a `research` too.
+def skill_files(skills: Iterable[Skill], folder: Path, *, shared: bool = False) -> list[FileWire]:
+    """A copy of each skill at `folder/NAME`.
 
-    Hosts take a skill's name from its front matter, so that stays the same.
+    In a folder that is `shared` with the user, who may have a `research` too, NAME gets the prefix. Hosts
+    take the skill's own name from its front matter.
     """
-    for skill in skills:
-        target = folder / (prefixed(skill.name) if shared else skill.name)
-        for path in sorted(skill.folder.rglob("*")):
-            if path.is_file() and "__pycache__" not in path.parts:
-                yield FileWire(target / path.relative_to(skill.folder), path.read_bytes())
+    name = prefixed if shared else str
+    return [
+        FileWire(folder / name(skill.name) / path.relative_to(skill.folder), path.read_bytes())
+        for skill in skills
+        for path in sorted(skill.folder.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    ]
 
 
-def markdown(front: Mapping[str, object], body: str) -> bytes:
-    """A file with YAML front matter, of which JSON values are a safe subset. None leaves a key out."""
-    lines = (f"{key}: {json.dumps(it, ensure_ascii=False)}" for key, it in front.items() if it is not None)
-    return "\n".join(("---", *lines, "---", "", body.strip(), "")).encode()
+def markdown(fields: Mapping[str, object], body: str) -> bytes:
+    """Fields that are None are left out. Values are written as JSON, which is also YAML."""
+    head = (
+        f"{key}: {json.dumps(value, ensure_ascii=False)}\n"
+        for key, value in fields.items()
+        if value is not None
+    )
+    return f"---\n{''.join(head)}---\n\n{body.strip()}\n".encode()
 
 
 def server_entry(server: McpServer) -> dict[str, object]:
-    """A value for the `mcpServers` table."""
-    env = {"env": dict(server.env)} if server.env else {}
-    return {"command": server.command, "args": list(server.arguments), **env}
+    """A server as an entry of `mcpServers`."""
+    entry: dict[str, object] = {"command": server.command, "args": list(server.arguments)}
+    return {**entry, "env": dict(server.env)} if server.env else entry
