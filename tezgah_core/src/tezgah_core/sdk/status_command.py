@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def draw(payload: Payload, harness: Harness, margin: int = 0) -> Reply:
-    """Ours, or else the user's own line. `margin` is the cells that the host keeps of the terminal's width."""
+    """Ours, or else the user's own line. The host keeps `margin` cells of the terminal's width."""
     return Reply(harness.render(_redraw(payload, margin)).ansi or harness.run_previous_status())
 
 
