@@ -7,15 +7,17 @@ from pathlib import Path
 
 from tezgah_core.evidence.visit import Visit, digest
 from tezgah_core.gate.attempts import Attempt
-from tezgah_core.sdk.effects import Reading
+from tezgah_core.gate.changes import Change, changed_paths
+from tezgah_core.sdk.effects import Reading, Run
 from tezgah_core.sdk.events import ToolCall
 from tezgah_core.sdk.native import Environment
 from tezgah_core.sdk.verdicts import Decision, Verdict
 from tezgah_core.settings.team import Team, load_team
+from tezgah_core.shell.options import Options, parse
 
 
 class GateCase:
-    """It is the SDK's `Case`. `spoken` holds the memory keys to set if the current rule's verdict is shown."""
+    """The SDK's `Case`. `spoken` holds the memory keys to set if the current rule's verdict is shown."""
 
     def __init__(self, visit: Visit, call: ToolCall, reading: Reading) -> None:
         self.visit = visit
@@ -46,6 +48,14 @@ class GateCase:
     @cached_property
     def team(self) -> Team:
         return load_team(self.scope)
+
+    @cached_property
+    def git_runs(self) -> list[tuple[Run, Options]]:
+        return [(run, parse(run)) for run in self.runs if run.program == "git"]
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return [] if self.reading.read_only else list(changed_paths(self.reading, self.git_runs))
 
     def first_time(self, subject: str) -> bool:
         key = f"once:{digest(subject)}"

@@ -39,8 +39,8 @@ def decide(visit: Visit, call: ToolCall, reading: Reading) -> Verdict:
     """Deny beats ask, and ask beats note."""
     if visit.scope.switches and off_because(visit.scope, WHOLE_GATE):
         return Verdict()
-    if reading.refusal:
-        return Verdict(Decision.DENY, f"tezgah (size): {reading.refusal}", "size")
+    if reading.over_limit:
+        return Verdict(Decision.DENY, f"tezgah (size): {reading.over_limit}", "size")
     case = GateCase(visit, call, reading)
     for problem in case.team.problems:
         visit.tell(printable(problem))

@@ -28,7 +28,7 @@ def code_of(case: GateCase) -> str:
 def refuse(case: GateCase, verdict: Verdict, *, grantable: bool, can_ask: bool) -> Verdict:
     """Enters an objection in the ledger, and returns it as the host must be told."""
     from tezgah_core.evidence.refusals import Refusal
-    from tezgah_core.gate.summary import summarise
+    from tezgah_core.evidence.calls import describe
     from tezgah_core.sdk.verdicts import Decision
 
     visit, asked = case.visit, verdict.decision is Decision.ASK
@@ -37,7 +37,7 @@ def refuse(case: GateCase, verdict: Verdict, *, grantable: bool, can_ask: bool) 
     memory = f"refused:{code_of(case)}"
     with visit.ledger.transaction():
         if not case.attempt.repeats(visit.recall(memory)):
-            summary = summarise(case.call)
+            summary = describe(case.call)
             visit.add(
                 Refusal(verdict.rule, verdict.decision, summary, code, verdict.reason, held), tag=code or None
             )

@@ -1,0 +1,1 @@
+"""The ways in which a call could loosen tezgah itself."""

@@ -1,0 +1,1 @@
+"""Tells credit to an AI from talk about one."""

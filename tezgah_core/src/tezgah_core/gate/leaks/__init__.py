@@ -1,0 +1,1 @@
+"""The ways in which a credential could reach a repository."""

@@ -1,0 +1,1 @@
+"""What a call would destroy beyond the reach of a checkpoint."""
