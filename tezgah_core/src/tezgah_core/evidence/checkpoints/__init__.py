@@ -1,0 +1,1 @@
+"""Checkpoints: a worktree's fingerprint and its undo. Hooks use `api`."""
