@@ -1,4 +1,4 @@
-"""Each host's payloads for the timed moments. No two calls are alike, so no cache can answer for the reader."""
+"""Each host's payloads for the timed moments. No two calls are alike, so no cache can answer for them."""
 
 import itertools
 

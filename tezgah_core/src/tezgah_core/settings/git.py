@@ -9,7 +9,7 @@ from tezgah_core.sdk.errors import TezgahError
 from tezgah_core.sdk.native import Environment
 
 _INERT = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false")
-_KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+_KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH", "GIT_SSL_CAINFO")
 
 
 class GitError(TezgahError):
@@ -23,6 +23,7 @@ def git(
     stdin: bytes = b"",
     accept: tuple[int, ...] = (0,),
     timeout: float = 30,
+    protocols: str = "file",
 ) -> bytes:
     """Standard output. In a user's repository, avoid `status`, `diff` and `add`: they run its filters."""
     import subprocess
@@ -31,7 +32,12 @@ def git(
     search = os.pathsep.join(filter(os.path.isabs, env.get("PATH", os.defpath).split(os.pathsep)))
     clean = {name: value for name, value in env.items() if not name.startswith("GIT_") or name in _KEPT}
     clean.update(
-        PATH=search, GIT_OPTIONAL_LOCKS="0", GIT_ALLOW_PROTOCOL="file", GIT_NO_LAZY_FETCH="1", LC_ALL="C"
+        PATH=search,
+        GIT_OPTIONAL_LOCKS="0",
+        GIT_ALLOW_PROTOCOL=protocols,
+        GIT_TERMINAL_PROMPT="0",
+        GIT_NO_LAZY_FETCH="1",
+        LC_ALL="C",
     )
     command = ["git", *(part for setting in _INERT for part in ("-c", setting)), *arguments]
     try:
