@@ -18,6 +18,19 @@ class Skill:
 
 
 @frozen
+class SlashCommand:
+    """`name` has no prefix. In `text`, the prompt that it stands for, `$ARGUMENTS` is what the user typed after it.
+
+    Where a skill of the same name is already a command, as `/tezgah:NAME`, leave this one out.
+    """
+
+    name: str
+    description: str
+    text: str
+    argument_hint: str = ""
+
+
+@frozen
 class Subagent:
     """`name` has no prefix. `tier` is cheap, standard or frontier. One that `delegates` starts others."""
 
@@ -42,3 +55,4 @@ class Kit:
     skills: tuple[Skill, ...] = ()
     subagents: tuple[Subagent, ...] = ()
     servers: tuple[McpServer, ...] = ()
+    commands: tuple[SlashCommand, ...] = ()

@@ -1,0 +1,55 @@
+"""Which conditional rules a prompt arms. It is decided here alone, so every host arms the same ones."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tezgah_core.contract.prose import fold, own_words
+from tezgah_core.contract.rule_file import ContractRule
+
+# A request stands before or after what was pasted with it.
+EDGE = 1_500
+
+_CODE = re.compile(r"`[^`\n]*+`|\b(?<![/.:-])[\w-]++(?:[/.:]++[\w-]++)++|\b[a-z0-9]++(?:_[a-z0-9]++)++")
+_LIST_ITEM = re.compile(r"(?m)(?:^[ \t]*+[-*•]|(?:^|\s)\(?\d[.)])[ \t]++(\S[^\n]{0,200}?)(?=\s\(?\d[.)]\s|$)")
+_NAME = re.compile(r"<(\w+)>")
+
+
+class Wording:
+    """Names of files and symbols become the word `code`, so that `research_utils.py` asks for no research."""
+
+    def __init__(self, prompt: str) -> None:
+        if len(prompt) > 100 * EDGE:
+            prompt = f"{prompt[:EDGE]}\n{prompt[-EDGE:]}"
+        words = own_words(prompt)
+        self._typed = fold(words if len(words) <= 2 * EDGE else f"{words[:EDGE]}\n{words[-EDGE:]}")
+        tasks = sum(bool(_pattern("<task>").search(item)) for item in _LIST_ITEM.findall(self._typed))
+        plain = " ".join(_CODE.sub("code", self._typed.replace("a/b", "ab")).split())
+        self._text = f"{plain} tasklist" if tasks >= 3 else plain
+
+    def arms(self, rule: ContractRule) -> bool:
+        if rule.when:
+            return any(re.search(rf"(?<!\w){re.escape(fold(phrase))}", self._typed) for phrase in rule.when)
+        table = _table().get(rule.name, {})
+        if self._says_any(table.get("always", ())):
+            return True
+        return self._says_any(table.get("when", ())) and not self._says_any(table.get("unless", ()))
+
+    def _says_any(self, signs: list[str]) -> bool:
+        return any(all(_pattern(part).search(self._text) for part in sign.split(" & ")) for sign in signs)
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    words = _table()["words"]
+    spelled = _NAME.sub(lambda found: f"(?:{'|'.join(words[found[1]].split())})", source)
+    return re.compile(rf"\b(?:{spelled.replace('_', ' ').replace(' ~ ', '.{0,60}? ')})")
