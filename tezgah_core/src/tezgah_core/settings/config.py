@@ -71,11 +71,16 @@ def load_config(places: Places) -> Config:
 
 def update_config(places: Places, **changes: object) -> None:
     """Sets top-level keys, removes those given as None, and keeps all others."""
+    if content := edited_config(places, **changes):
+        write_atomically(places.config / NAME, content)
+
+
+def edited_config(places: Places, **changes: object) -> bytes | None:
+    """What `update_config` would write, or None if nothing would change."""
     path = places.config / NAME
     before = _parse(path) if path.exists() else {}
     if before.get("version", FORMAT) != FORMAT:
         raise TezgahError(f"{path} has format {before['version']}, not {FORMAT}. Run `tezgah update`.")
     merged = {"version": FORMAT, **before, **unstructure(changes)}
     after = {key: value for key, value in merged.items() if value is not None or key not in changes}
-    if after != before:
-        write_atomically(path, f"{json.dumps(after, indent=2, ensure_ascii=False)}\n".encode())
+    return None if after == before else f"{json.dumps(after, indent=2, ensure_ascii=False)}\n".encode()
