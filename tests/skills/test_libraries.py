@@ -12,7 +12,7 @@ GAPS = "pm-ai-shipping/skills/intended-vs-implemented"
 TREE = "pm-product-discovery/skills/opportunity-solution-tree"
 FILES = {
     "LICENSE": "MIT\n",
-    f"{GAPS}/SKILL.md": "\ufeff---\r\nname: twin\r\ndescription: >\r\n  Compare documents with code.\r\n---\r\n",
+    f"{GAPS}/SKILL.md": "\ufeff---\r\nname: twin\r\ndescription: >\r\n  Compare documents.\r\n---\r\n",
     f"{GAPS}/references/çek list.md": "a\n\0b",
     f"{TREE}/SKILL.md": "---\nname: twin\nnot a field\n---\n# Interviewing customers\n",
     "pm-other/skills/pricing/SKILL.md": "# Pricing\n",

@@ -47,6 +47,7 @@ INFO = HostInfo(
     headless=Headless(
         ("-p", "--no-tools", "--no-session", "--no-rules", "--no-skills", "--no-extensions", "--no-title"),
         "--model",
+        inside="OMPCODE",
     ),
     limits=(
         "`omp -p` has no Stop event while a background job runs: an unsupported claim is then reported on "

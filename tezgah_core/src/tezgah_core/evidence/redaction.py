@@ -52,6 +52,11 @@ def excerpt(text: str, limit: int) -> str:
     return clean if len(clean) <= limit and len(head) == len(text) else f"{clean[: limit - 1]}…"
 
 
+def hidden_parts(text: str) -> list[str]:
+    """What `redact` would take out."""
+    return [text[start:end] for start, end in _spans(text)]
+
+
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     for secret in shaped_like_secrets(text):
         yield secret.start, secret.start + len(secret.value)

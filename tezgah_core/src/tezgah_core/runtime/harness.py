@@ -38,6 +38,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Answer = TypeVar("Answer", Context, Verdict, StopVerdict)
 
+NESTED = "TEZGAH_NESTED"
+"""Set for a host that tezgah itself asks one question. It gets no contract and no Stop rule; the gate holds."""
+
 PAYLOAD_LIMIT = 16 * 2**20
 _TOO_LARGE = "This call is over 16 MiB, which is more than tezgah reads. Split it into smaller calls."
 
@@ -144,6 +147,8 @@ def _arm(visit: Visit, event: SessionStart | Prompt) -> Context:
     from tezgah_core.status.mode import prompted
     from tezgah_core.stop.verdict import is_own_reason
 
+    if visit.env.get(NESTED):
+        return Context()
     granted = ""
     if isinstance(event, Prompt):
         # A subagent's brief and our own Stop reason only look like prompts.
@@ -195,7 +200,7 @@ def _stop(visit: Visit, event: TurnEnd) -> StopVerdict:
     from tezgah_core.stop.verdict import judge
 
     # A subagent's work counts for its parent, whose reply is the one that the user reads.
-    if event.session.agent or not visit.durable:
+    if event.session.agent or not visit.durable or visit.env.get(NESTED):
         return StopVerdict()
     verdict = judge(visit, event)
     if event.final and not verdict.blocks:

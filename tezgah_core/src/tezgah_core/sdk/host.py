@@ -56,11 +56,15 @@ class Guard:
 
 @frozen
 class Headless:
-    """How to put one question to the host with its tools off. The prompt is the last argument."""
+    """How to put one question to the host with its tools off. The prompt is the last argument.
+
+    `inside` is a variable that the host sets in its agent's shell, by which a command knows its caller.
+    """
 
     arguments: tuple[str, ...]
     model_flag: str
     env: Mapping[str, str] = field(factory=dict)
+    inside: str = ""
 
 
 @frozen

@@ -25,7 +25,6 @@ SWITCHES = {
 """Each feature, in the status line's order, with the switch that turns it off."""
 
 _PROGRAMS = {"research": "orx", "graph": "codegraph"}
-_JUDGES = frozenset(("typesafe", "openrouter"))
 _SUFFIXES = (".exe", ".cmd") if os.name == "nt" else ("",)
 
 
@@ -37,10 +36,20 @@ class Availability(StrEnum):
 
 
 @frozen
+class Endpoint:
+    """An OpenAI-compatible address that the user added. A local model needs no `key_variable`."""
+
+    url: str
+    model: str = ""
+    key_variable: str = ""
+
+
+@frozen
 class Providers:
     """The names of those that the user enabled. A key in the environment enables none."""
 
     providers: list[str] | str = field(factory=list)
+    endpoints: dict[str, Endpoint] = field(factory=dict)
 
 
 def feature_states(scope: Scope) -> dict[str, Availability]:
@@ -57,7 +66,7 @@ def has_tool(scope: Scope, name: str) -> bool:
     if name == "consult":
         return bool(enabled_providers(scope) - {"typesafe"})
     if name == "judge":
-        return bool(enabled_providers(scope) & _JUDGES)
+        return bool(enabled_providers(scope) & {"typesafe", "openrouter", *scope.config.read(Providers).endpoints})
     return name not in _PROGRAMS or find_program(scope.env, _PROGRAMS[name]) is not None
 
 

@@ -11,7 +11,7 @@ from tezgah_core.evidence.visit import Visit
 from tezgah_core.sdk.actions import Action, CallMcp, LoadSkill, ReadFile, Spawn
 from tezgah_core.sdk.effects import Run
 from tezgah_core.sdk.status import Segment, Tone
-from tezgah_core.settings.switches import is_off
+from tezgah_core.settings.features import Availability, feature_state
 
 _USED = "used"
 
@@ -23,32 +23,34 @@ class Mark:
     key: str
     icon: str
     group: str
-    switch: str
     skill: str = ""
     commands: tuple[str, ...] = ()
 
 
 # Each icon is one cell wide, and none is drawn as an emoji.
 MARKS = (
-    Mark("pony", "✂", "rules", "ponytail", skill="ponytail"),
-    Mark("exec", "▶", "rules", "exec-mode"),
-    Mark("adhd", "◎", "rules", "adhd", skill="i-have-adhd"),
-    Mark("consult", "⚖", "tools", "consult", commands=("consult",)),
-    Mark("research", "⚗", "tools", "research", commands=("research",)),
-    Mark("graph", "⌬", "tools", "graph"),
-    Mark("orch", "⎇", "tools", "orchestrate"),
-    Mark("judge", "⚑", "tools", "judge", commands=("route", "triage", "docs")),
+    Mark("pony", "✂", "rules", skill="ponytail"),
+    Mark("exec", "▶", "rules"),
+    Mark("adhd", "◎", "rules", skill="i-have-adhd"),
+    Mark("consult", "⚖", "tools", commands=("consult",)),
+    Mark("research", "⚗", "tools", commands=("research",)),
+    Mark("graph", "⌬", "tools"),
+    Mark("orch", "⎇", "tools"),
+    Mark("judge", "⚑", "tools", commands=("route", "triage", "docs")),
 )
+# A missing code graph is for `idx` to report, and research lines work without `orx`.
+_NEED_NO_TOOL = ("graph", "research")
 _TONES = {"✓": Tone.GOOD, "○": Tone.WAITING, "✗": Tone.BAD, "": Tone.DIM}
 
 
 def marks(visit: Visit) -> Iterator[Segment]:
     used = {"exec", *(visit.recall(_USED) or "").split()}
     for mark in MARKS:
-        if is_off(visit.scope, mark.switch):
-            glyph = "✗"
-        elif mark.key in used:
+        state = feature_state(visit.scope, mark.key)
+        if state is not Availability.OFF and mark.key in used:
             glyph = "✓"
+        elif state is Availability.OFF or (state is Availability.MISSING and mark.key not in _NEED_NO_TOOL):
+            glyph = "✗"
         else:
             glyph = "○" if _observable(visit, mark) else ""
         yield _segment(mark, glyph)
