@@ -54,7 +54,9 @@ INFO = HostInfo(
     draws_status=True,
     context_limit=9_900,
     hook_off_flags=("--bare", "--safe-mode"),
-    headless=Headless(("-p", "--tools=", "--safe-mode", "--no-session-persistence"), "--model", inside="CLAUDECODE"),
+    headless=Headless(
+        ("-p", "--tools=", "--safe-mode", "--no-session-persistence"), "--model", inside="CLAUDECODE"
+    ),
     limits=(
         "In the terminal interface no hook runs until you trust the folder.",
         "`claude -p` cannot ask, so a held call gets a code there.",

@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 from tezgah_core.sdk import command_hooks as hooks
 from tezgah_core.sdk import hookimpl
 from tezgah_core.sdk.actions import RunShell
-from tezgah_core.sdk.events import Prompt, SessionEnd, SessionStart, ToolCall, TurnEnd
+from tezgah_core.sdk.events import Prompt, SessionEnd, ToolCall, TurnEnd
 from tezgah_core.sdk.native import Environment, Payload, Reply
 from tezgah_core.sdk.shims import notes_of
 from tezgah_core.sdk.verdicts import Decision
@@ -60,18 +60,11 @@ class Background:
 def arm(payload: Payload, harness: Harness) -> Reply:
     if _under_cursor(payload):
         return _LEFT_TO_CURSOR
-    event, session = hooks.event_name(payload, _SENT, "SessionStart"), hooks.session_of(payload)
-    if event == "SessionStart":
-        return hooks.context_reply(event, harness.arm(SessionStart(session, hooks.start_of(payload))))
-    if event == "SubagentStart":
-        subagent = evolve(session, agent=session.agent or hooks.UNNAMED)
-        return hooks.context_reply(event, harness.arm(SessionStart(subagent)))
-    if event != "UserPromptSubmit":
-        return Reply.silent()
-    prompt = payload.read(hooks.Prompted).prompt
-    if outcomes.is_notification(prompt):
-        return _notified(payload, harness, prompt)
-    return hooks.context_reply(event, harness.arm(Prompt(session, prompt)))
+    event = hooks.event_name(payload, _SENT, "SessionStart")
+    armed = hooks.arming(payload, event)
+    if isinstance(armed, Prompt) and outcomes.is_notification(armed.text):
+        return _notified(payload, harness, armed.text)
+    return hooks.context_reply(event, harness.arm(armed)) if armed else Reply.silent()
 
 
 @hookimpl

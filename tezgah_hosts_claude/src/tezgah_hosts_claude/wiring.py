@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from tezgah_core.sdk.kit import Subagent
+from tezgah_core.sdk.kit import SlashCommand, Subagent
 from tezgah_core.sdk.kit_files import markdown, server_entry, skill_files
 from tezgah_core.sdk.native import Spec
 from tezgah_core.sdk.wires import FileWire, JsonKeyWire, Site, Wire
@@ -44,6 +44,12 @@ def _plugin(site: Site) -> list[FileWire]:
         *skill_files(kit.skills, folder / "skills"),
         *(FileWire(folder / "agents" / f"{agent.name}.md", _subagent(agent)) for agent in kit.subagents),
     ]
+    skills = {skill.name for skill in kit.skills}
+    files += [
+        FileWire(folder / "commands" / f"{one.name}.md", _command(one))
+        for one in kit.commands
+        if one.name not in skills
+    ]
     if kit.servers:
         servers = {server.name: server_entry(server) for server in kit.servers}
         files.append(FileWire(folder / ".mcp.json", _json({"mcpServers": servers})))
@@ -60,6 +66,11 @@ def _settings(site: Site) -> list[JsonKeyWire]:
         # Otherwise Claude Code tells the model to add the trailer that the gate refuses.
         keys += [JsonKeyWire(path, ("attribution", place), "") for place in ("commit", "pr")]
     return keys
+
+
+def _command(command: SlashCommand) -> bytes:
+    fields = {"description": command.description, "argument-hint": command.argument_hint or None}
+    return markdown({**fields, "disable-model-invocation": True}, command.text)
 
 
 def _subagent(agent: Subagent) -> bytes:

@@ -81,6 +81,7 @@ class Sites:
             status_line=choices.status_line,
             forbids_attribution=choices.forbids_attribution,
             consent=choices.consent,
+            project=self.scope.root,
         )
 
     def wires(self, host: Host, placement: Placement) -> Sequence[Wire]:

@@ -6,10 +6,10 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from tezgah_core.sdk.errors import PayloadError
-from tezgah_core.sdk.events import Session, Start
+from tezgah_core.sdk.events import Prompt, Session, SessionStart, Start
 from tezgah_core.sdk.host import MESSAGE
 from tezgah_core.sdk.native import Payload, Reply
 from tezgah_core.sdk.verdicts import Context, StopVerdict, Verdict
@@ -80,8 +80,17 @@ def session_of(payload: Payload) -> Session:
     return Session(common.session_id or UNNAMED, payload.cwd / (common.cwd or ""), common.agent_id or None)
 
 
-def start_of(payload: Payload) -> Start:
-    return _STARTS.get(str(payload.data.get("source")), Start.NEW)
+def arming(payload: Payload, event: str) -> SessionStart | Prompt | None:
+    """What to arm for this event, if anything."""
+    session = session_of(payload)
+    match event:
+        case "SessionStart":
+            return SessionStart(session, _STARTS.get(str(payload.data.get("source")), Start.NEW))
+        case "SubagentStart":
+            return SessionStart(evolve(session, agent=session.agent or UNNAMED))
+        case "UserPromptSubmit":
+            return Prompt(session, payload.read(Prompted).prompt)
+    return None
 
 
 def context_reply(event: str, told: Context) -> Reply:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import heapq
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -12,23 +13,17 @@ from typing import Any
 from tezgah_core.sdk.transcripts import Moment, Torn, Transcript
 
 Row = dict[str, Any]
+Reader = Callable[[Path], Iterator[Moment | Torn]]
 
 
-def rows(path: Path, wanted: Callable[[bytes], bool] | None = None) -> Iterator[Row | Torn]:
-    """Each line's object. `wanted` sees the raw line first, so that the rest need not be parsed."""
+def rows(path: Path) -> Iterator[Row | Torn]:
     with path.open("rb") as lines:
-        yield from parse_lines(lines, wanted)
+        yield from parse_lines(lines)
 
 
-def parse_lines(
-    lines: Iterable[bytes], wanted: Callable[[bytes], bool] | None = None
-) -> Iterator[Row | Torn]:
-    for line in lines:
-        if wanted and not wanted(line):
-            if line[-3:].rstrip()[-1:] != b"}" and line.strip():
-                yield Torn()
-        elif not line.isspace() and line:
-            yield parse_row(line)
+def parse_lines(lines: Iterable[bytes], wanted: Callable[[bytes], bool] = bool) -> Iterator[Row | Torn]:
+    """`wanted` sees the raw line first, so that the rest need not be parsed."""
+    return (parse_row(line) for line in lines if wanted(line) and not line.isspace())
 
 
 def parse_row(line: bytes) -> Row | Torn:
@@ -59,13 +54,18 @@ def seconds(stamp: object, default: float = 0.0) -> float:
         return default
 
 
-def transcripts(
-    paths: Iterable[Path], read: Callable[[Path], Iterator[Moment | Torn]]
-) -> Iterator[Transcript]:
-    """One for each file that is still there."""
-    for path in sorted(paths):
+def session_transcripts(sessions: Iterable[Sequence[Path]], read: Reader) -> Iterator[Transcript]:
+    """One for each session that is still there. Its files, its own first, are read in order of time."""
+    for paths in sessions:
         try:
-            found = path.stat()
+            found = [path.stat() for path in paths]
         except OSError:
             continue
-        yield Transcript(path, found.st_mtime, found.st_size, partial(read, path))
+        modified, size = max(one.st_mtime for one in found), sum(one.st_size for one in found)
+        yield Transcript(paths[0], modified, size, partial(_merged, paths, read))
+
+
+def _merged(paths: Sequence[Path], read: Reader) -> Iterator[Moment | Torn]:
+    # Subagents are read first: a session may have more of them than a process may have open files.
+    others = [list(read(path)) for path in paths[1:]]
+    return heapq.merge(read(paths[0]), *others, key=lambda moment: getattr(moment, "time", 0.0))

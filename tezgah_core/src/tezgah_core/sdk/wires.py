@@ -75,7 +75,8 @@ class Site:
     `commands` holds the shell command for each spec; it stays the same across upgrades, and contains
     `marker`. `javascript_client` is ES module source that defines `askTezgah(spec, payload)`: put it at
     the top of a plugin file. `consent` is the user's yes to a second phase, such as trusting hooks.
-    `hosts` names every host that is wired, since some read each other's folders.
+    `hosts` names every host that is wired, since some read each other's folders. `project` is the
+    folder that the user is in, whose own settings `diagnose` may read.
     """
 
     env: Environment
@@ -87,6 +88,7 @@ class Site:
     status_line: bool = True
     forbids_attribution: bool = True
     consent: bool = False
+    project: Path | None = None
 
 
 @frozen
