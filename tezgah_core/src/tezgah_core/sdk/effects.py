@@ -41,6 +41,7 @@ class Run:
     `remote` is true inside a container or on another machine, where its paths are not this machine's:
     such a run has no Write or Remove. `fed_by` is the program whose output it reads, or whose output
     `xargs` or `find -exec` makes its operands. For git, `cwd` is the folder after every `-C`.
+    `stdin_file` is the file after a `<`.
     """
 
     program: str
@@ -53,6 +54,7 @@ class Run:
     remote: bool = False
     status: Status = Status.OWN
     fed_by: Run | None = field(default=None, eq=False, repr=False)
+    stdin_file: Path | None = None
 
 
 @frozen
@@ -103,7 +105,6 @@ class Reading:
     read_only: bool = False
     complete: bool = True
     over_limit: str | None = None
-    refusal: str = ""
 
     @property
     def runs(self) -> list[Run]:

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from tezgah_core.sdk.effects import Run
 from tezgah_core.shell.grammars import Grammar, Option, grammar
+from tezgah_core.shell.tables import family
 
 Flag = tuple[str, str]
 
@@ -43,7 +44,7 @@ class Options:
 
 
 def parse(run: Run) -> Options:
-    return parse_words(run.program, run.arguments)
+    return parse_words(family(run.program), run.arguments)
 
 
 def parse_words(program: str, arguments: Sequence[str]) -> Options:
