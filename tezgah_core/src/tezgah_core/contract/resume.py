@@ -7,6 +7,7 @@ import os
 from tezgah_core.evidence.calls import Cause, Changed
 from tezgah_core.evidence.checks.model import CheckRun
 from tezgah_core.evidence.redaction import excerpt
+from tezgah_core.evidence.sessions import find_session
 from tezgah_core.evidence.visit import Visit
 from tezgah_core.sdk.extensions import Band
 from tezgah_core.settings.git import GitError, git
@@ -43,8 +44,6 @@ def _plan_state(visit: Visit) -> str:
 
 def _commits(visit: Visit) -> str:
     """Older subjects are left out: in a clone they are a stranger's words."""
-    from tezgah_core.evidence.sessions import find_session
-
     known = find_session(visit.ledger, visit.origin.session)
     if not (known and visit.scope.worktree):
         return ""

@@ -52,4 +52,5 @@ def _table() -> dict[str, Any]:
 def _pattern(source: str) -> re.Pattern[str]:
     words = _table()["words"]
     spelled = _NAME.sub(lambda found: f"(?:{'|'.join(words[found[1]].split())})", source)
-    return re.compile(rf"\b(?:{spelled.replace('_', ' ').replace(' ~ ', '.{0,60}? ')})")
+    spelled = spelled.replace("_", " ").replace(" ~ ", ".{0,60}? ")
+    return re.compile(rf"\b(?:{spelled})")

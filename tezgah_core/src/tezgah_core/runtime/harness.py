@@ -198,11 +198,14 @@ def _record(visit: Visit, event: ToolResult | JobEnd | SessionEnd) -> Context:
 def _stop(visit: Visit, event: TurnEnd) -> StopVerdict:
     from tezgah_core.status.mode import stopped
     from tezgah_core.stop.verdict import judge
+    from tezgah_core.workspace.strays import report_at_stop
 
     # A subagent's work counts for its parent, whose reply is the one that the user reads.
     if event.session.agent or not visit.durable or visit.env.get(NESTED):
         return StopVerdict()
     verdict = judge(visit, event)
+    if event.final:
+        report_at_stop(visit)
     if event.final and not verdict.blocks:
         stopped(visit, event)
     return verdict

@@ -66,7 +66,9 @@ def has_tool(scope: Scope, name: str) -> bool:
     if name == "consult":
         return bool(enabled_providers(scope) - {"typesafe"})
     if name == "judge":
-        return bool(enabled_providers(scope) & {"typesafe", "openrouter", *scope.config.read(Providers).endpoints})
+        return bool(
+            enabled_providers(scope) & {"typesafe", "openrouter", *scope.config.read(Providers).endpoints}
+        )
     return name not in _PROGRAMS or find_program(scope.env, _PROGRAMS[name]) is not None
 
 

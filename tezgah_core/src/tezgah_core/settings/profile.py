@@ -11,9 +11,22 @@ from tezgah_core.settings.scope import Scope
 PROFILES = ("full", "guard")
 PONY_LEVELS = ("lite", "full", "ultra")
 _LANGUAGES = {
-    "en": "English", "tr": "Turkish", "de": "German", "fr": "French", "es": "Spanish", "it": "Italian",
-    "pt": "Portuguese", "nl": "Dutch", "pl": "Polish", "ru": "Russian", "uk": "Ukrainian", "ar": "Arabic",
-    "ja": "Japanese", "ko": "Korean", "zh": "Chinese", "hi": "Hindi",
+    "en": "English",
+    "tr": "Turkish",
+    "de": "German",
+    "fr": "French",
+    "es": "Spanish",
+    "it": "Italian",
+    "pt": "Portuguese",
+    "nl": "Dutch",
+    "pl": "Polish",
+    "ru": "Russian",
+    "uk": "Ukrainian",
+    "ar": "Arabic",
+    "ja": "Japanese",
+    "ko": "Korean",
+    "zh": "Chinese",
+    "hi": "Hindi",
 }
 
 

@@ -131,7 +131,7 @@ def render(key: str, value: str | Sequence[str]) -> list[str]:
 
 
 def sections(body: str) -> dict[str, str]:
-    """The text under each `##` heading, by its name in lower case. What precedes the first has the name ""."""
+    """The text under each `##` heading, by its name in lower case. What precedes the first is ""."""
     found: dict[str, list[str]] = {"": []}
     lines, fenced = found[""], False
     for line in body.split("\n"):

@@ -13,7 +13,7 @@ from tezgah_core.sdk.errors import TezgahError
 from tezgah_core.settings.files import read_text, until_changed
 from tezgah_core.settings.scope import Scope
 from tezgah_core.workspace.frontmatter import BrokenFileError, Document, parse, sections
-from tezgah_core.workspace.store import find_workspace
+from tezgah_core.workspace.store import distrust, find_workspace
 
 FORMAT = "1"
 OPEN = "plans/open"
@@ -64,6 +64,10 @@ class Plan:
         return self.next.partition("\n")[0].removeprefix("- ").strip()
 
     @property
+    def approved(self) -> bool:
+        return re.search(r"(?i)(?<!not )\bapproved?\W*$|^approve", self.review) is not None
+
+    @property
     def closed(self) -> bool:
         return self.status in ("done", "discarded") or self.path.parent.name == "done"
 
@@ -94,8 +98,11 @@ class PlanCounts:
 
 def read_shelf(scope: Scope, *folders: str) -> Shelf:
     """The plans in a trusted workspace, by file name."""
-    if not (workspace := find_workspace(scope)):
-        return Shelf()
+    workspace = find_workspace(scope)
+    return shelf_in(workspace, *folders) if workspace else Shelf()
+
+
+def shelf_in(workspace: Path, *folders: str) -> Shelf:
     found = [_load(path) for folder in folders for path in _files(workspace / folder) or ()]
     return Shelf(
         tuple(plan for plan in found if isinstance(plan, Plan)),
@@ -113,6 +120,8 @@ def plan_counts(scope: Scope) -> PlanCounts:
 
 
 def find_plan(scope: Scope, name: str) -> Plan:
+    if problem := distrust(scope):
+        raise TezgahError(problem)
     shelf, wanted = read_shelf(scope, OPEN, DONE), plan_id(name)
     if broken := [plan for plan in shelf.broken if plan.id == wanted]:
         raise TezgahError(broken[0].problem)
@@ -137,7 +146,9 @@ def sets_phase(text: str) -> bool:
 @until_changed
 def _files(folder: Path) -> list[Path]:
     names = [name for name in os.listdir(folder) if name.lower().endswith(".md") and name[0] != "."]
-    return [folder / name for name in sorted(names) if name.lower() != "readme.md"]
+    return [
+        folder / name for name in sorted(names) if name.lower() != "readme.md" and (folder / name).is_file()
+    ]
 
 
 @until_changed

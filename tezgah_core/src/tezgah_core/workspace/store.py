@@ -1,4 +1,4 @@
-"""`.tezgah/`: one for all of a repository's worktrees, with its own git history, and trusted only if made here.
+"""`.tezgah/`: shared by a repository's worktrees, with its own git history, and trusted only if made here.
 
 A workspace that was made or trusted here holds a random key in its own `.git`, and the state folder holds the
 same key. A clone cannot bring one, and an archive from another machine brings the wrong one.
@@ -120,7 +120,7 @@ def editing(scope: Scope) -> Iterator[Path]:
 
 
 def rewrite(path: Path, edit: Callable[[str], str]) -> None:
-    """`edit` sees `\\n` endings. The file keeps its own, its byte-order mark, and bytes that are not UTF-8."""
+    """`edit` sees `\\n` endings. The file keeps its own, its byte-order mark and any bytes not UTF-8."""
     raw = path.read_bytes() if path.exists() else b""
     text = edit(raw.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n"))
     mark = codecs.BOM_UTF8 if raw.startswith(codecs.BOM_UTF8) else b""
@@ -129,7 +129,7 @@ def rewrite(path: Path, edit: Callable[[str], str]) -> None:
 
 
 def shipped(scope: Scope, folder: str) -> bytes:
-    """The main checkout's index entries under a top-level folder. git is asked only when the index changed."""
+    """The main checkout's index entries under a path. git is asked only when the index changed."""
     if scope.worktree is None:
         return b""
     try:

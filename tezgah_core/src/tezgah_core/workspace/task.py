@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from tezgah_core.evidence.visit import digest
 from tezgah_core.settings.files import read_text, until_changed
@@ -12,15 +13,18 @@ from tezgah_core.settings.scope import Scope
 from tezgah_core.settings.switches import is_off
 from tezgah_core.settings.text import printable
 from tezgah_core.workspace import globs
-from tezgah_core.workspace.plans import DONE, OPEN, Phase, Plan, Shelf, plan_id, read_shelf
-from tezgah_core.workspace.store import distrust, location
+from tezgah_core.workspace.plans import DONE, OPEN, Phase, Plan, Shelf, plan_id, read_shelf, shelf_in
+from tezgah_core.workspace.store import NAME, distrust, find_workspace, location, shipped
 
 _read = until_changed(read_text)
 
 
 @frozen
 class Task:
-    """One whose record cannot be read has a `problem`, and allows as little as discovery does."""
+    """One whose record cannot be read has a `problem`, and allows as little as discovery does.
+
+    One from a workspace that is not `trusted` restricts all the same, but its words never reach a model.
+    """
 
     id: str
     path: Path
@@ -28,6 +32,7 @@ class Task:
     title: str = ""
     allowed_paths: tuple[str, ...] = ()
     problem: str = ""
+    trusted: bool = True
 
     def allows(self, relative: str) -> bool:
         return self.phase is not Phase.DISCOVERY and globs.allows(self.allowed_paths, relative)
@@ -40,6 +45,8 @@ class Task:
         if self.phase is Phase.DISCOVERY:
             return f"Task {self.id} is in discovery: read and report, write nothing."
         where = ", ".join(self.allowed_paths)
+        if where and not self.trusted:
+            where = "its plan's allowed_paths"
         reach = f"write only in {where}" if where else "any path may be written"
         return printable(f"Task {self.id} is in {self.phase}: {reach}.")
 
@@ -52,9 +59,20 @@ def active_task(scope: Scope) -> Task | None:
 
 def recorded_task(scope: Scope) -> Task | None:
     """The plan that `task start` pinned, else the first phased one of this worktree, else its branch's."""
-    shelf, pinned = read_shelf(scope, OPEN), _read(pin_file(scope))
-    if pinned and (lost := _lost(scope, shelf, pinned)):
-        return lost
+    folder, pinned = location(scope), _read(pin_file(scope))
+    if not (pinned or os.path.isdir(folder / OPEN)):
+        return None
+    trusted = find_workspace(scope) is not None
+    # A plan that came with a clone is nobody's task here.
+    shelf = shelf_in(folder, OPEN) if trusted or not shipped(scope, NAME) else Shelf()
+    task = (_lost(scope, shelf, pinned) if pinned else None) or _phased(scope, shelf, pinned)
+    if trusted or task is None:
+        return task
+    number = task.id if task.id.isdecimal() else "?"
+    return evolve(task, id=number, problem=task.problem and (distrust(scope) or task.problem), trusted=False)
+
+
+def _phased(scope: Scope, shelf: Shelf, pinned: str | None) -> Task | None:
     phased = [plan for plan in shelf.plans if plan.phase and not plan.closed]
     own = [plan for plan in phased if plan.worktree == worktree_name(scope)]
     own.sort(key=lambda plan: (plan.path.name != pinned, not _on_its_branch(scope, plan)))
