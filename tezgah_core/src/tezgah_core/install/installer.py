@@ -10,11 +10,12 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from tezgah_core.install import journal
+from tezgah_core.install import adoption, journal
+from tezgah_core.install.detection import record_path
 from tezgah_core.install.draft import Change
 from tezgah_core.install.plan import Plan, Planner
-from tezgah_core.install.record import Placement, Record, record_path
-from tezgah_core.install.sites import has_follow_up
+from tezgah_core.install.record import Placement, Record
+from tezgah_core.install.sites import Sites, has_follow_up
 from tezgah_core.install.traces import traces_of
 from tezgah_core.runtime.control import stop_worker
 from tezgah_core.runtime.launcher import launcher_path
@@ -87,6 +88,13 @@ def install(scope: Scope, plugins: Plugins, order: Order) -> Result:
         first = _carry_out(scope, lambda now: plan_install(now, plugins, order), recovered)
         findings: list[tuple[str, Finding]] = []
         second = _carry_out(scope, lambda now: _plan_follow_up(now, plugins, first, findings), False)
+    troubled, sites = {*first.failures, *(host for host, _ in findings)}, Sites(Scope(scope.cwd, scope.env))
+    for placement in second.record.placements:
+        if placement.host in order.hosts and placement.host not in troubled:
+            with suppress(TezgahError):
+                findings += [
+                    (placement.host, one) for one in sites.diagnose(plugins.host(placement.host), placement)
+                ]
     return Result(
         second.record,
         first.changes + second.changes,
@@ -155,6 +163,8 @@ def _refresh(
 ) -> None:
     def step() -> None:
         current = evolve(new, choices=planner.sites.current(new.choices, hosts))
+        if adopt:
+            adoption.move_aside(planner, new.folder)
         planner.wire(old, current, reclaim=reclaim)
 
     if new.host in planner.plugins.host_points:

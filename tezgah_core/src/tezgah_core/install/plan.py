@@ -10,6 +10,7 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from tezgah_core.install import entries, originals
+from tezgah_core.install.detection import record_path
 from tezgah_core.install.disk import Node
 from tezgah_core.install.draft import Change, Draft
 from tezgah_core.install.journal import Journal
@@ -20,7 +21,6 @@ from tezgah_core.install.record import (
     Placement,
     Record,
     load_record,
-    record_path,
 )
 from tezgah_core.install.shared_files import SharedFiles
 from tezgah_core.install.sites import Sites
@@ -48,15 +48,15 @@ class Plan:
 
 
 class Planner:
-    """Takes one step for each host, and then `finish`."""
+    """Takes one step for each host, and then `finish`. No file in `had_ours` is given back as it is now."""
 
     def __init__(self, scope: Scope, plugins: Plugins, config: Mapping[str, object] | None = None) -> None:
         self.draft, self.plugins = Draft(), plugins
         self.notes: list[str] = []
         self.failures: dict[str, str] = {}
         self._config = dict(config or {})
-        self._had_ours: set[Path] = set()
-        self.scope = _with_config(scope, self._config)
+        self.had_ours: set[Path] = set()
+        self.scope = with_config(scope, self._config)
         self.sites = Sites(self.scope)
         try:
             self.before = load_record(scope.places)
@@ -110,7 +110,7 @@ class Planner:
         placements = tuple(self.placements[name] for name in sorted(self.placements))
         record = Record(home=places.home.resolve(), placements=placements)
         used = {path for footprint in record.footprints() for path in footprint.shared}
-        shared = originals.follow(draft, places, self.before.shared, used, self._had_ours)
+        shared = originals.follow(draft, places, self.before.shared, used, self.had_ours)
         record = evolve(record, shared=shared, launcher=self._lay_launcher(record))
         self._write_config(record)
         made = {*self.before.folders, *_new_folders(draft.changes)}
@@ -131,7 +131,7 @@ class Planner:
         own = OwnFiles(self.draft, old.files, claimed, self.notes)
         # In this order, since a host may not start while its settings name a file that is missing.
         files = own.lay(wires)
-        shared = SharedFiles(self.draft, old, self._had_ours, reclaim).lay(wires, outdated)
+        shared = SharedFiles(self.draft, old, self.had_ours, reclaim).lay(wires, outdated)
         own.lift_all_but(files)
         return evolve(shared, files=files)
 
@@ -140,7 +140,7 @@ class Planner:
         command = self.scope.config.read(PreviousStatus).previous_status.get(host)
         keys = []
         for key in wired.keys:
-            lost = command and key.status_command and key.replaced is None and key.path in self._had_ours
+            lost = command and key.status_command and key.replaced is None and key.path in self.had_ours
             theirs = {**key.value, "command": command} if isinstance(key.value, dict) else command
             keys.append(evolve(key, replaced=json.dumps(theirs)) if lost else key)
         return evolve(wired, keys=tuple(keys))
@@ -170,7 +170,8 @@ class Planner:
             self.draft.edit(self.scope.config.path, lambda _: content)
 
 
-def _with_config(scope: Scope, changes: Mapping[str, object]) -> Scope:
+def with_config(scope: Scope, changes: Mapping[str, object]) -> Scope:
+    """The scope as it would be once those keys are set."""
     planned = copy.copy(scope)
     if changes and (content := edited_config(scope.places, **changes)):
         planned.config = Config(scope.config.path, json.loads(content))

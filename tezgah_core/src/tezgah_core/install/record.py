@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import field, frozen
 
+from tezgah_core.install.detection import record_path
 from tezgah_core.sdk.codec import structure, unstructure
 from tezgah_core.sdk.errors import TezgahError
 from tezgah_core.sdk.kit import McpServer
@@ -60,13 +61,16 @@ class Container:
     key: tuple[str, ...]
 
 
-@frozen
+@frozen(eq=False)
 class Footprint:
+    """The host's own functions changed the files in `edited`. In those also `marked`, they added its hook."""
+
     files: tuple[OwnFile, ...] = ()
     keys: tuple[Key, ...] = ()
     items: tuple[Item, ...] = ()
     containers: tuple[Container, ...] = ()
     edited: tuple[Path, ...] = ()
+    marked: tuple[Path, ...] = ()
 
     @property
     def shared(self) -> set[Path]:
@@ -128,22 +132,10 @@ class Record:
         return f"{json.dumps(unstructure(self), indent=1)}\n".encode()
 
 
-def record_path(places: Places) -> Path:
-    return places.state / "install" / "record.json"
-
-
 def load_record(places: Places) -> Record:
     """A record that was copied from another home names that home's files, so it does not count."""
     record = _load(record_path(places))
     return record if record and record.home in (places.home, places.home.resolve()) else Record()
-
-
-def wired_hosts(places: Places) -> frozenset[str]:
-    """For `tezgah hosts list`, which has no time to structure the whole record."""
-    try:
-        return frozenset(one["host"] for one in json.loads(record_path(places).read_bytes())["placements"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return frozenset()
 
 
 @until_changed

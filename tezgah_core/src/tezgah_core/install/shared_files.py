@@ -11,6 +11,7 @@ from attrs import define, evolve, field
 from tezgah_core.install import entries
 from tezgah_core.install.draft import Draft, parsing
 from tezgah_core.install.record import Container, Footprint, Item, Key
+from tezgah_core.runtime.launcher import MARKER
 from tezgah_core.sdk import documents
 from tezgah_core.sdk.wires import EditWire, JsonItemWire, JsonKeyWire, Wire
 
@@ -40,7 +41,9 @@ class SharedFiles:
         for wire in edits:
             self._lay_edit(wire)
         containers = self._drop_unused_containers([*keys, *items])
-        return Footprint((), keys, items, containers, tuple(dict.fromkeys(wire.path for wire in edits)))
+        edited = tuple(dict.fromkeys(wire.path for wire in edits))
+        marked = tuple(dict.fromkeys(wire.path for wire in edits if MARKER.encode() in wire.apply(b"")))
+        return Footprint((), keys, items, containers, edited, marked)
 
     def _lay_edit(self, wire: EditWire) -> None:
         found = self.draft.found(self.draft.real(wire.path))

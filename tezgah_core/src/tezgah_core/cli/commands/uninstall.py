@@ -11,7 +11,7 @@ from tezgah_core.cli import here
 from tezgah_core.cli.output import say, yes_option
 from tezgah_core.cli.wiring import host_names, on_terminal, show_plan, show_preview, show_result, shown
 from tezgah_core.install import installer
-from tezgah_core.install.record import wired_hosts
+from tezgah_core.install.detection import wired_hosts
 from tezgah_core.runtime.plugins import installed
 
 
