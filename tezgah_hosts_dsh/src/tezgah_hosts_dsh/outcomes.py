@@ -11,6 +11,8 @@ from tezgah_core.sdk.shims import text_of
 from tezgah_hosts_dsh.tools import SHELLS
 
 _EXIT = re.compile(r"exit code: (\d+)")
+_STARTED = "started background job "
+_CUT_SHORT = ("[timed out after ", "[killed by signal: ")
 
 
 def results(call: ToolCall, arguments: object, result: Mapping[str, Any]) -> Iterator[ToolResult | JobEnd]:
@@ -35,6 +37,18 @@ def _result(call: ToolCall, result: Mapping[str, Any], output: str) -> ToolResul
         case {"exitCode": int(code)}:
             return ToolResult(call, Outcome.exited(code, output))
     return ToolResult(call, Outcome(Ending.UNKNOWN, None, output))
+
+
+def logged_value(arguments: object, result: Mapping[str, Any]) -> dict[str, object]:
+    """A shell result's `value`, which the session log drops. Its closing lines say the same."""
+    text = text_of(result.get("content"))
+    closing = text.rsplit("\n", 2)[-2:]
+    if result.get("isError") or any(line.startswith(_CUT_SHORT) for line in closing):
+        return {}
+    if isinstance(arguments, dict) and arguments.get("run_in_background"):
+        return {"kind": "background", "jobId": text.removeprefix(_STARTED)}
+    code = _EXIT.fullmatch(closing[-1][1:-1])
+    return {"exitCode": int(code[1]) if code else 0}
 
 
 def noticed_job(session: Session, message: Mapping[str, Any]) -> JobEnd | None:

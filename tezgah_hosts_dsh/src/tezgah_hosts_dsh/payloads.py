@@ -40,6 +40,7 @@ class Header:
     parentSession: str | None = None
     origin: str | None = None
     delegationDepth: int = 0
+    seedLength: int = 0
 
 
 @frozen

@@ -9,8 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from tezgah_core.sdk import shims
+from tezgah_core.sdk.kit_files import skill_files
 from tezgah_core.sdk.wires import EditWire, FileWire, Site, Wire
-from tezgah_hosts_dsh.folders import STATUS_PACKAGE, patch_path, plugin_path, status_folder
+from tezgah_hosts_dsh.folders import STATUS_PACKAGE, dsh_home, patch_path, plugin_path, status_folder
 from tezgah_hosts_dsh.patch import Row, add_rows, remove_rows
 
 _HERE = Path(__file__).parent
@@ -30,6 +31,7 @@ def wires(site: Site) -> list[Wire]:
     return [
         FileWire(plugin_path(site.env), shims.source(site, _HERE / "server.mjs")),
         *(_status_package(status_folder(site.env)) if site.status_line else ()),
+        *skill_files(site.kit.skills, dsh_home(site.env) / "skills", shared=True),
         EditWire(patch_path(site.env), add, remove_rows),
     ]
 

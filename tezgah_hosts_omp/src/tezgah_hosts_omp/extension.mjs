@@ -159,6 +159,11 @@ export default function tezgah(pi) {
     return ask("record", { type }, ctx);
   });
 
+  for (const { name, description, template } of TEZGAH.commands) {
+    const handler = (typed) => pi.sendUserMessage(template.replace("$ARGUMENTS", () => typed));
+    pi.registerCommand(name, { description, handler });
+  }
+
   on("agent_start", () => void widget.redraw());
   on("tool_execution_start", (event) => {
     widget.running.set(event.toolCallId, { tool: event.toolName, began: Date.now() });

@@ -14,11 +14,21 @@ def config_root(env: Environment) -> Path:
 
 def agent_folder(env: Environment) -> Path:
     """A profile has a tree of its own, and outranks `PI_CODING_AGENT_DIR`."""
-    profile = env.get("OMP_PROFILE", env.get("PI_PROFILE", "")).strip()
-    if profile and profile != "default":
-        return config_root(env) / "profiles" / profile / "agent"
+    if profile := _profile(env):
+        return config_root(env) / profile / "agent"
     return folder(env, "PI_CODING_AGENT_DIR", str(config_root(env) / "agent"))
 
 
 def extension_path(env: Environment) -> Path:
     return agent_folder(env) / "extensions" / "tezgah.ts"
+
+
+def session_folders(env: Environment) -> list[Path]:
+    """`omp config init-xdg` moves new sessions to the second."""
+    data = folder(env, "XDG_DATA_HOME", ".local/share") / "omp" / _profile(env)
+    return [agent_folder(env) / "sessions", data / "sessions"]
+
+
+def _profile(env: Environment) -> str:
+    name = env.get("OMP_PROFILE", env.get("PI_PROFILE", "")).strip()
+    return f"profiles/{name}" if name not in ("", "default") else ""

@@ -164,8 +164,7 @@ def transcripts(env: Environment) -> Iterable[Transcript]:
 
 def _call(session: Session, named: Mapping[str, Any], arguments: object) -> ToolCall:
     given = read(named, ToolInput)
-    asked = actions(given.tool, arguments if isinstance(arguments, dict) else {})
-    return ToolCall(session, given.callID, given.tool, asked)
+    return ToolCall(session, given.callID, given.tool, actions(given.tool, arguments))
 
 
 def _system(told: Context) -> Reply:

@@ -57,6 +57,12 @@ export const Tezgah = async ({ client, directory }) => {
   });
 
   return {
+    // Not as files, whose names cannot hold a colon everywhere.
+    async config(config) {
+      const ours = Object.fromEntries(TEZGAH.commands.map(({ name, ...command }) => [name, command]));
+      config.command = { ...ours, ...config.command };
+    },
+
     async event({ event }) {
       if (Object.hasOwn(events, event.type)) bus = safely(events[event.type])(event);
     },

@@ -17,7 +17,8 @@ _HARMLESS = frozenset(
 )
 
 
-def actions(tool: str, given: Mapping[str, Any]) -> tuple[act.Action, ...]:
+def actions(tool: str, arguments: object) -> tuple[act.Action, ...]:
+    given = arguments if isinstance(arguments, dict) else {}
     return () if tool in _HARMLESS else (_changing(tool, given) or _other(tool, given),)
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tezgah_core.sdk.errors import PayloadError
 from tezgah_core.sdk.host import MESSAGE
@@ -22,8 +22,13 @@ FAULT = json.dumps({"notice": MESSAGE})
 """The `Verb.fault` of a shim that shows the user each reply's `notice`."""
 
 
-def source(site: Site, shim: Path, **settings: object) -> bytes:
-    """A module that stands alone: the client, `settings` as the constant `TEZGAH`, then the shim."""
+def source(site: Site, shim: Path) -> bytes:
+    """A module that stands alone: the client, the user's choices as the constant `TEZGAH`, then the shim."""
+    commands = [
+        {"name": f"tezgah:{one.name}", "description": one.description, "template": one.text}
+        for one in site.kit.commands
+    ]
+    settings = {"statusLine": site.status_line, "commands": commands}
     header = f"// {site.marker}: `tezgah install` replaces this file, and `tezgah uninstall` removes it."
     constant = f"const TEZGAH = {json.dumps(settings)};\n"
     return "\n".join((header, site.javascript_client, constant, shim.read_text("utf-8"))).encode()
@@ -81,8 +86,9 @@ def unneeded(event: str, sent: Collection[str]) -> Reply:
     return Reply.silent()
 
 
-def text_of(content: Iterable[Mapping[str, Any]] | str) -> str:
+def text_of(content: object) -> str:
     """The text of a message, which is a string or a list of content blocks."""
-    if isinstance(content, str):
-        return content
-    return "\n".join(str(block.get("text", "")) for block in content if block.get("type") == "text")
+    if not isinstance(content, list):
+        return content if isinstance(content, str) else ""
+    texts = (block for block in content if isinstance(block, dict) and block.get("type") == "text")
+    return "\n".join(str(block.get("text", "")) for block in texts)
