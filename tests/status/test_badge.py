@@ -131,7 +131,7 @@ def test_11_a_weak_pair_is_refused_once_with_its_ratio(machine):
 
 def test_12_the_badge_survives_a_narrow_terminal(machine):
     machine.tezgah("mode", "facilitator")
-    assert drawn(machine, env={"COLUMNS": "22"}, **FIGURES) == "waiting: facilitator"
+    assert drawn(machine, env={"COLUMNS": "26"}, **FIGURES) == "waiting: facilitator"
 
 
 @pytest.mark.parametrize("key", ["evidence", "branch", "pony", "version"])

@@ -13,7 +13,7 @@ import click
 from tezgah_core.cli import here
 from tezgah_core.cli.output import print_json, printable, table
 from tezgah_core.cli.standing import standing
-from tezgah_core.runtime.launcher import launcher_path
+from tezgah_core.install.record import wired_hosts
 from tezgah_core.sdk.codec import unstructure
 from tezgah_core.status.board import LiveSession, board
 from tezgah_core.status.drawing import shorten
@@ -34,7 +34,7 @@ def show_board(*, watch: bool, as_json: bool) -> None:
         )
     if as_json:
         visit = here.visit(dry=True)
-        wired = launcher_path(visit.scope.places).exists()
+        wired = bool(wired_hosts(visit.scope.places))
         print_json({**unstructure(standing(visit)[0]), "installed": wired, "sessions": board(visit)})
     elif watch:
         with suppress(KeyboardInterrupt):
@@ -62,7 +62,7 @@ def _paragraphs() -> Iterator[str]:
     places = visit.scope.places
     facts, line = standing(visit)
     sessions = board(visit)
-    wired = launcher_path(places).exists()
+    wired = wired_hosts(places)
     yield line
     yield from map(printable, facts.problems)
     if sessions:

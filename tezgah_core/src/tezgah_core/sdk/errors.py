@@ -9,3 +9,9 @@ class TezgahError(Exception):
 
 class PayloadError(TezgahError):
     """A host sent something that cannot be read. Its call proceeds and the user is told."""
+
+
+class MisuseError(TezgahError):
+    """The command was given input that it cannot work on."""
+
+    exit_code = 2

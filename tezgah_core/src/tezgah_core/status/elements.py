@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from attrs import evolve
+
 from tezgah_core.evidence.checkpoints import api as checkpoints
 from tezgah_core.evidence.checks.model import CheckRun
 from tezgah_core.evidence.redaction import excerpt
@@ -56,7 +58,7 @@ def evidence(visit: Visit) -> Segment:
             found = tree_state(visit, checkpoints.latest(visit.scope))
             checkpoints.refresh(visit.scope)
         else:
-            found = tree_state(visit, checkpoints.take(visit, wait=_COMMAND_WAIT_SECONDS))
+            found = tree_state(visit, checkpoints.take(evolve(visit, dry=False), wait=_COMMAND_WAIT_SECONDS))
     text = f"{found.state} {found.count}" if found.count else found.state.value
     return Segment("evidence", text, _TONES[found.state], found.state.value, priority=90)
 

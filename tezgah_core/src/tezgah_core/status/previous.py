@@ -6,8 +6,6 @@ import subprocess
 
 from attrs import field, frozen
 
-from tezgah_core.settings.config import load_config, update_config
-from tezgah_core.settings.places import Places
 from tezgah_core.settings.scope import Scope
 
 _DEADLINE_SECONDS = 8
@@ -16,12 +14,6 @@ _DEADLINE_SECONDS = 8
 @frozen
 class PreviousStatus:
     previous_status: dict[str, str] = field(factory=dict)
-
-
-def keep_previous(places: Places, host: str, command: str | None) -> None:
-    """None forgets it."""
-    kept = {**load_config(places).read(PreviousStatus).previous_status, host: command}
-    update_config(places, previous_status={name: line for name, line in kept.items() if line} or None)
 
 
 def run_previous(scope: Scope, host: str, payload: bytes) -> str:

@@ -1,0 +1,1 @@
+"""Drafts from a cheap model, kept outside the repository."""

@@ -1,0 +1,1 @@
+"""A second opinion: several models answer, and a referee compares them."""
