@@ -8,7 +8,7 @@ class BaseDriver:
     """Its name under `.tools/*/node_modules/.bin`."""
 
     lacks: tuple[str, ...] = ()
-    """What the host itself has not got, of `resume`, `background` and `roles`. Those scenarios do not apply."""
+    """What the host has not got, of `resume`, `background` and `roles`. Those scenarios do not apply."""
 
     background_needs_terminal = False
     """Its headless mode has no Stop while a job runs, so those scenarios use `interactive`."""

@@ -10,9 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.real.rig.model import ScriptedModel
-from tests.real.rig.terminal import Terminal
+from tests.real.rig.terminal import Terminal, wait_until
 from tests.support.machine import Machine
 from tests.support.programs import TOOL_PATH, need
+from tezgah_core.evidence.ledger import Ledger
+from tezgah_core.stop.records import Answer, ReplyJudged
 
 HOSTS = sorted(path.stem for path in Path(__file__).parents[1].glob("drivers/*.py"))
 
@@ -86,6 +88,20 @@ class Stage:
             run.output = output.read()
         self._raise_faults()
         assert host.returncode == 0, f"{self.host} exited with {host.returncode}:\n{run.output}"
+        return run
+
+    def converse(self, script, prompt="Fix the cart."):
+        """Like `play`, in the terminal interface. It lasts until tezgah lets a reply through."""
+
+        def turn_is_over():
+            judged = Ledger.open(self.machine.places).latest(ReplyJudged)
+            return judged and judged.record.answer is not Answer.BLOCKED
+
+        run = self.model.load(script)
+        with self.terminal() as terminal:
+            terminal.submit(prompt)
+            wait_until(turn_is_over, terminal.screen)
+            run.output = terminal.screen()
         return run
 
     @contextmanager

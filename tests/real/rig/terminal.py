@@ -40,12 +40,19 @@ class Terminal:
     def screen(self):
         return self._call("capture-pane", "-p")
 
-    def wait_for(self, text):
-        """Returns the first line of the screen that shows it."""
+    def wait_for(self, text, beside=""):
+        """Returns the first line of the screen that shows it, and `beside` too."""
         return wait_until(
-            lambda: next((line for line in self.screen().splitlines() if text in line), None),
+            lambda: next(
+                (line for line in self.screen().splitlines() if text in line and beside in line), None
+            ),
             lambda: f"{text!r} never appeared on:\n{self.screen()}",
         )
+
+    def confirm_until_exit(self):
+        """For a command that may ask one question before it ends."""
+        self.press("y", "Enter")
+        wait_until(lambda: not self._call("list-panes"), self.screen)
 
     def press(self, *keys):
         self._call("send-keys", *keys)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from difflib import SequenceMatcher
 from typing import Any
 
 import tomlkit
@@ -54,7 +55,17 @@ def _edits(text: str, key: Key, old: Table, new: Table | None) -> Iterator[str]:
     # That fails under an inline table, and once someone has rewritten the section.
     parsed = tomlkit.parse(text)
     _change(parsed, key, new, _empty_table)
-    yield parsed.as_string()
+    yield _with_comments_of(text, parsed.as_string())
+
+
+def _with_comments_of(old: str, new: str) -> str:
+    """tomlkit takes the comments above a section for part of the one before, and removes them with it."""
+    before, after, kept = old.splitlines(keepends=True), new.splitlines(keepends=True), []
+    for change, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        kept += after[new_start:new_end]
+        if change != "equal":
+            kept += [line for line in before[start:end] if line.lstrip().startswith("#")]
+    return "".join(kept)
 
 
 def _section(key: Key, table: Table) -> str:
