@@ -50,7 +50,7 @@ def _sorted(parts: Sequence[Node]) -> tuple[list[Node], list[Node], list[Node]]:
     for part in parts:
         kind = part.type
         if kind == "command_name":
-            words += part.children
+            words += [child for child in part.children if not child.is_missing]
         elif kind == "variable_assignment":
             assignments.append(part)
         else:

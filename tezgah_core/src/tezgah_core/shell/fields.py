@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import re
 from enum import Enum, auto
+from itertools import pairwise
 
 from tezgah_core.sdk.effects import UNKNOWN, Glob
 from tezgah_core.shell.state import Shell
@@ -128,7 +129,7 @@ def _first_group(word: list[Piece]) -> tuple[int, int, list[list[Piece]]] | None
     return (
         marks[0],
         marks[-1],
-        [word[left + 1 : right] for left, right in zip(marks, marks[1:], strict=False)],
+        [word[left + 1 : right] for left, right in pairwise(marks)],
     )
 
 

@@ -7,7 +7,10 @@ from attrs import define
 SCRIPT_CHARACTERS = 128 * 2**10
 DEPTH = 32
 COMMANDS = 5_000
+PIPES = 500
+PARSE_SECONDS = 0.5
 TOKENS = 100_000
+CODE_TOKENS = 20_000
 EXPANDED_CHARACTERS = 64 * 2**20
 PATCH_FILE_BYTES = 2**20
 
@@ -29,6 +32,7 @@ class Budget:
     script: int = 0
     depth: int = 0
     commands: int = 0
+    pipes: int = 0
     tokens: int = 0
     expanded: int = 0
 
@@ -41,6 +45,11 @@ class Budget:
         self.commands += 1
         if self.commands > COMMANDS:
             raise OverLimitError(f"has over {COMMANDS:,} commands")
+
+    def spend_pipe(self) -> None:
+        self.pipes += 1
+        if self.pipes > PIPES:
+            raise OverLimitError(f"has over {PIPES} pipes")
 
     def spend_tokens(self, count: int = 1) -> None:
         self.tokens += count

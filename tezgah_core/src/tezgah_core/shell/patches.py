@@ -15,7 +15,8 @@ _ENVELOPE_FILE = re.compile(
     r"\n[ \t]*+\*\*\* (Add|Update|Delete) File: ([^\n]++)(?:\n\*\*\* Move to: ([^\n]++))?"
 )
 _DIFF_FILE = re.compile(
-    r"\n(?:--- ([^\n]++)\n\+\+\+ ([^\n]++)(?=\n@@)|rename from ([^\n]++)\nrename to ([^\n]++)|diff --git [^\n]*+)"
+    r"\n(?:--- ([^\n]++)\n\+\+\+ ([^\n]++)(?=\n@@)"
+    r"|rename from ([^\n]++)\nrename to ([^\n]++)|diff --git [^\n]*+)"
 )
 _NOWHERE = "/dev/null"
 

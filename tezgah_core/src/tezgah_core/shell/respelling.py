@@ -17,8 +17,8 @@ MARKER = "__lifted_heredoc_"
 _EXPANSION = r"\\[\s\S]?|`|\$\(\(|\$\(|\$\{|\$[A-Za-z_]\w*+|\$[\d#?$!@*-]"
 _WORD_START = r"(?<![^\s;&|(])"
 _CODE = re.compile(
-    rf"""{_EXPANSION}|\$['"]?|\(\(|<<<|<<|<>|['"()#\n\r\v\f]"""
-    rf"|{_WORD_START}(?:\[\[?|\]\]|==|=~|case|esac)(?![^\s;&|)])"
+    rf"""{_EXPANSION}|\$['"]?|\(\(|<<<|<<|<>|\|\|?|['"()#\n\r\v\f]"""
+    rf"|{_WORD_START}(?:\[\[?|\]\]?|==|=~|case|esac)(?![^\s;&|)])"
     rf"|{_WORD_START}time +(?=[{{(!]|(?:for|while|if) )",
     re.ASCII,
 )
@@ -32,7 +32,7 @@ _RESTS = {
     "`": re.compile(r"(?:[^`\\]++|\\[\s\S])*+`"),
 }
 _DELIMITER = re.compile(r"""(-?)[ \t]*+((?:[^\s;&|<>()'"\\]|\\.|'[^'\n]*+'|"[^"\n]*+"){1,200}+)""")
-_RESPELLED = {"<>": ">>", "$": "'$'", "[": "'['", "\r": "'\r'", "\v": "'\v'", "\f": "'\f'"}
+_RESPELLED = {"<>": ">>", "$": "'$'", "[": "'['", "]": "']'", "\r": "'\r'", "\v": "'\v'", "\f": "'\f'"}
 
 
 class _UnclosedError(Exception):
@@ -95,6 +95,9 @@ class _Scanner:
                 self.out.append(token)
                 self.lift_bodies(nested=nested)
                 self.whole_lines = self.whole_lines if nested else len(self.out)
+            elif token == "|":
+                self.budget.spend_pipe()
+                self.out.append(token)
             elif token in ("case", "esac"):
                 opens = token == "case" and re.match(r" +\S+ +in\s", self.text[self.at : self.at + 200])
                 open_cases = open_cases + 1 if opens else max(0, open_cases - (token == "esac"))

@@ -40,9 +40,17 @@ def of_chain(block: list[Chain], at: int, status: Status, shell: Shell) -> tuple
         saved and _exit_code(last) in (f"${saved[1]}", f"${{{saved[1]}}}")
     ):
         return (shell.status, shell.status) if last.startswith("exit") else (status, status)
-    hidden = _exit_code(last) == "0" or (last in ("true", ":") and at == len(block) - 2)
-    lost = within(status, Status.SWALLOWED if hidden and "$?" not in following else Status.LOST)
+    lost = within(status, Status.SWALLOWED if _is_hidden(block, at) else Status.LOST)
     return status if shell.errexit else lost, lost
+
+
+def _is_hidden(block: list[Chain], at: int) -> bool:
+    """Nothing but messages stands between the statement and a closing `exit 0` or `true`."""
+    if len(block) - at > 5 or _source(block[at]).startswith(("if ", "while ", "until ", "case ", "for ")):
+        return False
+    rest = [_source(chain) for chain in block[at + 1 :]]
+    closes = rest[-1] in ("true", ":") or _exit_code(rest[-1]) == "0"
+    return closes and all(_simple_ending(source) is _Ending.SUCCEEDS for source in rest)
 
 
 def of_pipelines(chain: Chain, last: Status, earlier: Status, shell: Shell) -> list[Status]:
@@ -57,9 +65,9 @@ def of_pipelines(chain: Chain, last: Status, earlier: Status, shell: Shell) -> l
         if pipeline.joint == "||":
             handled = {
                 _Ending.SUCCEEDS: Status.SWALLOWED,
-                _Ending.FAILS: statuses[0] if len(statuses) == 1 and last is not Status.OWN else status,
-                _Ending.EXITS_FAILING: shell.status if status is not Status.SWALLOWED else status,
-                _Ending.OTHER: Status.LOST,
+                _Ending.FAILS: status,
+                _Ending.EXITS_FAILING: shell.status,
+                _Ending.OTHER: within(status, Status.LOST),
             }
             status = within(earlier if chain.background else Status.OWN, handled[_ending(pipeline)])
     return statuses[::-1]

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Iterable
 
 import tree_sitter_bash
 from attrs import define, field
 from tree_sitter import Language, Node, Parser
 
+from tezgah_core.shell.limits import PARSE_SECONDS, OverLimitError
+
 _LANGUAGE = Language(tree_sitter_bash.language())
 _THREAD = threading.local()
+_SURELY_QUICK = 4096
+_CHUNK = 256
 _JOINED = frozenset(("list", "pipeline", "negated_command"))
 REDIRECTS = frozenset(("file_redirect", "herestring_redirect"))
 
@@ -44,7 +49,18 @@ def parse(source: str) -> Node:
     if not hasattr(_THREAD, "parser"):
         _THREAD.parser = Parser(_LANGUAGE)
     parser: Parser = _THREAD.parser
-    return parser.parse(source.encode(errors="replace") + b"\n").root_node
+    data = source.encode(errors="replace") + b"\n"
+    if len(data) > _SURELY_QUICK:
+        _rehearse(parser, data)
+    return parser.parse(data).root_node
+
+
+def _rehearse(parser: Parser, data: bytes) -> None:
+    """Recovery from syntax errors can take quadratic time. A parse that is fed in chunks can be cut short."""
+    deadline = time.thread_time() + PARSE_SECONDS
+    parser.parse(lambda at, _: data[at : at + _CHUNK] if time.thread_time() < deadline else b"")
+    if time.thread_time() >= deadline:
+        raise OverLimitError(f"takes over {PARSE_SECONDS} seconds to parse")
 
 
 def text_of(node: Node | None) -> str:

@@ -15,7 +15,7 @@ from tezgah_core.shell.state import Flow, Shell
 from tezgah_core.shell.syntax import adjacent, parse, text_of
 
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
-_SPECIAL = re.compile(r"[~{*?\[]")
+_SPECIAL = re.compile(r"[~{*?\[\s]")
 _PARAMETER = re.compile(r"\$\{(\w++|[@*])(\[[@*\d]\])?(:?[-=?+]|%%?|##?|(?=\}))", re.ASCII)
 _NAME = re.compile(r"\$(\w++)|\$\{(\w++)\}", re.ASCII)
 
@@ -90,10 +90,18 @@ def _pieces(node: Node, shell: Shell, status: Status) -> list[Piece]:
             shell.found.budget.spend_tokens(node.child_count)
             return _all_pieces(node.children, shell, status)
         case "word" | "number" | "variable_name" | "brace_expression" if "$" not in (text := text_of(node)):
-            return [(text, Kind.BARE)]
+            return _bare(text, shell)
         case _ if not node.is_named:
             return [(text_of(node), Kind.BARE)]
     return _expansion(node, shell, status, Kind.EXPANDED)
+
+
+def _bare(text: str, shell: Shell) -> list[Piece]:
+    """After a bracket or a brace, tree-sitter may take the blanks and the next one for the same word."""
+    if "\n" in text:
+        shell.found.unreadable()
+    parts = re.split(r"[ \t\n]++", text)
+    return [piece for part in parts for piece in ((" ", Kind.BREAK), (part, Kind.BARE))][1:]
 
 
 def _string(node: Node, shell: Shell, status: Status) -> list[Piece]:

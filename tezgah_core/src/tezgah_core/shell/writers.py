@@ -9,7 +9,7 @@ from pathlib import Path
 from tezgah_core.sdk.effects import UNKNOWN, Remove, Run, Write
 from tezgah_core.shell import editors
 from tezgah_core.shell.options import Options, parse
-from tezgah_core.shell.state import Flow, Shell, locate
+from tezgah_core.shell.state import Shell, locate
 from tezgah_core.shell.tables import family
 from tezgah_core.shell.targets import removed, written
 
