@@ -75,7 +75,7 @@ def _require_known(scope: Scope, name: str) -> None:
     names = [offer.name for offer in offers(scope)]
     if name not in names:
         raise MisuseError(
-            f"there is no provider named {name!r}. Choose from {', '.join(names)}, or add an address with --url."
+            f"there is no provider named {name!r}. Choose from {', '.join(names)}, or add one with --url."
         )
 
 

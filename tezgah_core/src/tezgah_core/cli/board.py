@@ -13,7 +13,7 @@ import click
 from tezgah_core.cli import here
 from tezgah_core.cli.output import print_json, printable, table
 from tezgah_core.cli.standing import standing
-from tezgah_core.install.record import wired_hosts
+from tezgah_core.install.detection import wired_hosts
 from tezgah_core.sdk.codec import unstructure
 from tezgah_core.status.board import LiveSession, board
 from tezgah_core.status.drawing import shorten

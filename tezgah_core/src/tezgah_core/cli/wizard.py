@@ -8,6 +8,7 @@ from functools import partial
 import click
 from attrs import define, field
 
+from tezgah_core.advisors import consent
 from tezgah_core.cli.output import say, warn
 from tezgah_core.cli.wiring import host_names
 from tezgah_core.contract import servers
@@ -21,6 +22,7 @@ from tezgah_core.install.sites import has_follow_up
 from tezgah_core.libraries import shelf
 from tezgah_core.libraries.catalog import catalog
 from tezgah_core.runtime.plugins import Host, Plugins
+from tezgah_core.settings.features import enabled_providers
 from tezgah_core.settings.profile import PROFILES, read_profile
 from tezgah_core.settings.roots import configured_roots
 from tezgah_core.settings.scope import Scope
@@ -165,6 +167,15 @@ def ask_libraries(interview: Interview) -> None:
         interview.afterwards += [partial(add_library, name) for name in picked]
 
 
+def ask_providers(interview: Interview) -> None:
+    found = [offer for offer in consent.offers(interview.scope) if offer.found and not offer.enabled]
+    if found:
+        say("\nconsult, codegen and the judge send text only to the providers that you enable.")
+        options = {offer.name: f"sends to {offer.sends_to}" for offer in found}
+        if picked := pick("Which providers to enable", options, ()):
+            interview.config["providers"] = sorted({*enabled_providers(interview.scope), *picked})
+
+
 def ask_consent(interview: Interview) -> None:
     if titles := [host.info.title for host in interview.chosen if has_follow_up(host)]:
         question = f"\n{', '.join(titles)} runs only hooks that you trust. Mark tezgah's own as trusted?"
@@ -180,5 +191,6 @@ QUESTIONS: tuple[Callable[[Interview], None], ...] = (
     ask_status_line,
     ask_servers,
     ask_libraries,
+    ask_providers,
     ask_consent,
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -9,26 +10,40 @@ import cattrs
 
 T = TypeVar("T")
 
+_LISTS_OF_TEXT = (list[str], tuple[str, ...], Sequence[str])
+
 
 class ShapeError(ValueError):
     """Data does not fit its class. The message names each key at fault."""
 
 
 def _exactly(value: object, kind: type[T]) -> T:
-    # cattrs would coerce: None to "None", "false" to True.
+    # cattrs would coerce: None to "None", "false" to True, and "ab" to ["a", "b"].
     if not isinstance(value, kind):
         raise TypeError(kind)
     return value
 
 
-def _text_or_texts(value: object, _kind: object) -> list[str] | str:
-    return value if isinstance(value, str) else [_exactly(item, str) for item in _exactly(value, list)]
+def _text(value: object, kind: type[str]) -> str:
+    """`kind` may be an enum of strings."""
+    return kind(_exactly(value, str))
+
+
+def _texts(value: object, kind: object) -> Sequence[str]:
+    items = [_exactly(item, str) for item in (value if isinstance(value, tuple) else _exactly(value, list))]
+    return items if kind == list[str] else tuple(items)
+
+
+def _text_or_texts(value: object, _kind: object) -> Sequence[str]:
+    return value if isinstance(value, str) else _texts(value, list[str])
 
 
 @cache
 def converter() -> cattrs.Converter:
     shared = cattrs.Converter()
-    shared.register_structure_hook_func(lambda kind: kind in (str, bool), _exactly)
+    shared.register_structure_hook(str, _text)
+    shared.register_structure_hook(bool, _exactly)
+    shared.register_structure_hook_func(lambda kind: kind in _LISTS_OF_TEXT, _texts)
     shared.register_structure_hook_func(lambda kind: kind == list[str] | str, _text_or_texts)
     return shared
 
