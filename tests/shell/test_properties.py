@@ -1,5 +1,6 @@
 """Laws that hold for any command, the limits, and agreement with real bash."""
 
+import itertools
 import random
 import shlex
 import shutil
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from tests.shell import fuzz
 from tests.support.reading import ENV, read, run_of
+from tezgah_core.sdk.effects import Status
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 arguments = st.lists(st.text("ab -'\"\\$`#;&|<>(){}[]*~=!\né", max_size=8), max_size=4)
@@ -157,3 +159,54 @@ def test_a_call_past_a_limit_is_told_what_to_do(limit):
 def test_a_large_quoted_heredoc_is_read_whole():
     body = "$x `y` 'z\n" * 1_000_000
     assert read(f"cat > f <<'E'\n{body}E").writes[0].text == body
+
+
+def generated_script(chance, numbers, depth=0):
+    """Numbered `t` commands, joined in every way. `t N` fails when N is $FAIL."""
+    if depth == 3 or chance.random() < 0.3:
+        return f"t {next(numbers)}" + chance.choice(
+            ("", "", " >/dev/null", " 2>&1", " <<< x", " a=b [ ==x ]")
+        )
+    shape = chance.choice(SHAPES)
+    return shape.format(*(generated_script(chance, numbers, depth + 1) for _ in range(shape.count("{}"))))
+
+
+SHAPES = [
+    *(
+        "{} && {}",
+        "{} || {}",
+        "{}; {}",
+        "{}\n{}",
+        "{} | {}",
+        "( {} )",
+        "{{ {}; }}",
+        "{} || true",
+        "{} || exit 1",
+    ),
+    *("if {}; then {}; fi", "for i in 1 2; do {}; done", "x=$( {} )", "( set -e; {}; {} )", "{{ ! {}; }}"),
+    *("( set -o pipefail; {} | {} )", "{} &&\n{}", "{}; exit $?", "case a in a) {};; esac"),
+]
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_a_status_called_own_is_so_in_real_bash(tmp_path):
+    chance, trials = random.Random(1), []
+    for _ in range(300):
+        numbers = itertools.count()
+        script = generated_script(chance, numbers)
+        runs = [run for run in read(script).runs if run.program == "t"]
+        assert {int(run.arguments[0]) for run in runs} == set(range(next(numbers))), script
+        trials += [(script, run.arguments[0]) for run in runs if run.status is Status.OWN]
+    lines = [f"( FAIL={number}\n{script}\n) </dev/null; echo $?" for script, number in trials]
+    program = "t() { [ $1 != $FAIL ]; }\n" + "\n".join(lines)
+    done = subprocess.run(
+        [shutil.which("bash")],
+        input=program,
+        env=ENV,
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert len(trials) > 200
+    assert [trial for trial, code in zip(trials, done.stdout.split(), strict=True) if code == "0"] == []

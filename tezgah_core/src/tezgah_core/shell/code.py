@@ -72,6 +72,9 @@ class Code:
         """The literals and known variables in order, with UNKNOWN for all else."""
         tokens = self.tokens[span.start : min(span.stop, span.start + _LONGEST_EXPRESSION)]
         joins = not word_set("inline", "joining").isdisjoint(tokens)
+        # What is read from a file is unknown, whatever names the file.
+        reads = [at for at, token in enumerate(tokens) if token in word_set("inline", "reading")]
+        tokens = tokens[reads[-1] :] if reads else tokens
         parts: list[str] = []
         for token in tokens:
             part = "/" if token == "/" or (token == "," and joins) else self._part(token)

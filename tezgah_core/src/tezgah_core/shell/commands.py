@@ -16,6 +16,7 @@ from tezgah_core.shell.words import expand, expand_whole, run_substitutions
 SIMPLE = frozenset(
     ("command", "declaration_command", "unset_command", "variable_assignment", "variable_assignments")
 )
+_KEYWORDS = frozenset(("then", "else", "elif", "fi", "do", "done", "esac", "{", "}", "!", "coproc"))
 
 
 def run_simple(node: Node | None, redirect_nodes: list[Node], shell: Shell, flow: Flow) -> Stream:
@@ -30,8 +31,12 @@ def run_simple(node: Node | None, redirect_nodes: list[Node], shell: Shell, flow
             _assign(assignment, shell, flow.status)
         # `$(< file)` is the file's text.
         return redirects.deliver(redirects.stdin or SILENCE)
-    if word_nodes and "$" in text_of(word_nodes[0]):
-        shell.found.read_only = False
+    typed = text_of(word_nodes[0]) if word_nodes else ""
+    shell.found.read_only &= "$" not in typed
+    if typed in _KEYWORDS:
+        # The parser lost its way. What follows the keyword is still a command.
+        shell.found.unreadable()
+        words = words[1:] or [":"]
     env = shell.environment() if shell.exported else {}
     if assignments:
         scratch = shell.fork(flow.status)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import re
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from tezgah_core.sdk.effects import UNKNOWN, Glob
 from tezgah_core.shell.state import Shell
@@ -22,12 +22,17 @@ class Kind(Enum):
     """The result of an unquoted expansion."""
     BREAK = auto()
     """Between two elements of `"$@"`."""
+    BLANK = auto()
+    """Between two words that tree-sitter took for one."""
 
 
 Piece = tuple[str, Kind]
 
 
 def fields(pieces: list[Piece], shell: Shell) -> list[str]:
+    if (" ", Kind.BLANK) in pieces:
+        groups = groupby(pieces, key=lambda piece: piece[1] is Kind.BLANK)
+        return [field for blank, word in groups if not blank for field in fields(list(word), shell)]
     braced = any(kind is Kind.BARE and "{" in text for text, kind in pieces)
     words = _braces(pieces, shell) if braced else [pieces]
     return [field for word in words for field in _split(with_home(word, shell), shell)]
@@ -55,7 +60,8 @@ def _split(pieces: list[Piece], shell: Shell) -> list[str]:
             shell.found.budget.spend_tokens(len(text) // 100)
             first, *others = re.split(r"[ \t\n]++", text)
             words[-1] += [(first, kind)] if first else []
-            words += [[(other, kind)] if other else [] for other in others]
+            for other in others:
+                words.append([(other, kind)] if other else [])
         elif text or kind is Kind.QUOTED:
             words[-1].append((text, kind))
     shell.found.budget.spend_tokens(len(words))

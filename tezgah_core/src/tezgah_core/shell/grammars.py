@@ -52,7 +52,7 @@ def grammar(*path: str) -> Grammar:
 
 
 def _entries(key: str) -> list[str]:
-    entries = []
+    entries: list[str] = []
     for entry in table("options").get(key, "").split():
         entries += _entries(entry[1:].replace(".", " ")) if entry.startswith("@") else [entry]
     return entries

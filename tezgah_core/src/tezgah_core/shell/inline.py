@@ -1,4 +1,4 @@
-"""Code given to an interpreter: the files that it plainly writes or removes, and the commands that it runs."""
+"""Code given to an interpreter: the files that it plainly changes, and the commands that it runs."""
 
 from __future__ import annotations
 
@@ -39,7 +39,9 @@ class _Reader:
         self.printed: list[str] = []
 
     def read(self) -> None:
+        """A call takes effect at its closing bracket, after the calls in its arguments."""
         code = self.code
+        waiting: dict[int, tuple[str, int]] = {}
         for at, token in enumerate(code.tokens):
             following = code.token(at + 1)
             if following == "=" and code.token(at - 1) not in ("(", ",", "."):
@@ -50,7 +52,9 @@ class _Reader:
                 if token == "print" and self.brackets_optional:
                     role = "prints"
                 if role and code.token(at - 1) not in ("def", "function"):
-                    self.call(role, at)
+                    waiting[code.partner.get(at + 1, at)] = role, at
+            if at in waiting:
+                self.call(*waiting.pop(at))
         self.close()
 
     def call(self, role: str, at: int) -> None:

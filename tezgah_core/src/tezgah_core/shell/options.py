@@ -80,7 +80,7 @@ def _flags(word: str, following: Iterator[str], rules: Grammar) -> list[Flag]:
 
 
 def _bundle(word: str, following: Iterator[str], rules: Grammar) -> list[Flag]:
-    flags = []
+    flags: list[Flag] = []
     for at in range(1, len(word)):
         option = rules.options.get("-" + word[at]) or Option("-" + word[at])
         if (option.values or option.attached) and at + 1 < len(word):

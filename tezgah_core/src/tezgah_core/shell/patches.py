@@ -54,7 +54,7 @@ def _envelope(text: str, cwd: Path) -> Iterator[Write | Remove]:
 
 def _diff(text: str, cwd: Path, strip: int | None, *, reverse: bool) -> Iterator[Write | Remove]:
     order = -1 if reverse else 1
-    gone, added = "-+"[::order]
+    gone, added = ("-", "+")[::order]
     for found, body in _sections(_DIFF_FILE, text):
         if found[3]:
             source, target = (locate(cwd, _name(name, 0)) for name in found.group(3, 4)[::order])

@@ -18,7 +18,8 @@ _EXPANSION = r"\\[\s\S]?|`|\$\(\(|\$\(|\$\{|\$[A-Za-z_]\w*+|\$[\d#?$!@*-]"
 _WORD_START = r"(?<![^\s;&|(])"
 _CODE = re.compile(
     rf"""{_EXPANSION}|\$['"]?|\(\(|<<<|<<|<>|\|\|?|['"()#\n\r\v\f]"""
-    rf"|{_WORD_START}(?:\[\[?|\]\]?|==|=~|case|esac)(?![^\s;&|)])"
+    rf"|{_WORD_START}(?:\[\[?|\]\]?|-|case|esac)(?![^\s;&|)])|{_WORD_START}=[=~]"
+    rf"|{_WORD_START}! (?= *+(?:{{|if|for|while|until|case)\s)"
     rf"|{_WORD_START}time +(?=[{{(!]|(?:for|while|if) )",
     re.ASCII,
 )
@@ -32,7 +33,17 @@ _RESTS = {
     "`": re.compile(r"(?:[^`\\]++|\\[\s\S])*+`"),
 }
 _DELIMITER = re.compile(r"""(-?)[ \t]*+((?:[^\s;&|<>()'"\\]|\\.|'[^'\n]*+'|"[^"\n]*+"){1,200}+)""")
-_RESPELLED = {"<>": ">>", "$": "'$'", "[": "'['", "]": "']'", "\r": "'\r'", "\v": "'\v'", "\f": "'\f'"}
+_RESPELLED = {
+    "! ": "! : | ",
+    "-": "'-'",
+    "<>": ">>",
+    "$": "'$'",
+    "[": "'['",
+    "]": "']'",
+    "\r": "'\r'",
+    "\v": "'\v'",
+    "\f": "'\f'",
+}
 
 
 class _UnclosedError(Exception):

@@ -101,7 +101,7 @@ def _bare(text: str, shell: Shell) -> list[Piece]:
     if "\n" in text:
         shell.found.unreadable()
     parts = re.split(r"[ \t\n]++", text)
-    return [piece for part in parts for piece in ((" ", Kind.BREAK), (part, Kind.BARE))][1:]
+    return [piece for part in parts for piece in ((" ", Kind.BLANK), (part, Kind.BARE))][1:]
 
 
 def _string(node: Node, shell: Shell, status: Status) -> list[Piece]:

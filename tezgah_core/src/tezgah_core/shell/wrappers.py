@@ -62,6 +62,8 @@ def unwrap(program: str, arguments: Sequence[str], stdin: str | None) -> Wrapped
         return Wrapped(program, options.operands) if options.has("-m") and options.operands else None
     if kin not in _wrappers() or (kin == "git" and "foreach" not in arguments):
         return None
+    if kin == "env" and "-S" in arguments[:1]:
+        arguments = (*arguments[:2], "--", *arguments[2:])
     options = parse_words(kin, arguments)
     wrapper = _wrappers()[kin].get(options.subcommand)
     if wrapper is None or options.has(*wrapper.unless):
