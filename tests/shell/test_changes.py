@@ -59,6 +59,8 @@ def test_written_text_is_seen(action):
         ("rm -- f", Remove(FILE)),
         ("rm f -rf", Remove(FILE, recursive=True)),
         ("rm '*'*", Remove(Path("/project/**"), pattern="/project/[*]*")),
+        ('for x in f/*; do rm "$x"; done', Remove(FILE / "*", pattern="/project/f/*")),
+        ('find f -name a | while read -r x; do rm "$x"; done', Remove(FILE / UNKNOWN, names=("a",))),
         ("git mv f g", Remove(FILE, recursive=True, moved_to=Path("/project/g"))),
         ("find f -name '*.o' -delete", Remove(FILE / UNKNOWN, recursive=True, names=("*.o",))),
         ("find f ! -name a -exec rm {} +", Remove(FILE / UNKNOWN)),

@@ -115,6 +115,7 @@ STATUSES = {
         "t || exit 1; a; exit 0",
         "t || { echo no; exit 1; }",
         "t; exit $?",
+        "a || exit $?; t",
         "t; rc=$?; a; exit $rc",
         "set -e; t; a",
         "set -o pipefail; t | tail",

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from tezgah_core.sdk.effects import UNKNOWN, Run
 from tezgah_core.shell.options import parse
+from tezgah_core.shell.selecting import piped_paths
 from tezgah_core.shell.state import Shell, locate
 
 
@@ -60,6 +61,8 @@ def _read(run: Run, shell: Shell) -> None:
         shell.assign(name, UNKNOWN)
     if len(names) == 1 and run.stdin and ("-d" in run.arguments or run.stdin.count("\n") <= 1):
         shell.assign(names[0], run.stdin.strip())
+    elif len(names) == 1 and len(paths := piped_paths(run.fed_by)) == 1:
+        shell.assign(names[0], paths[0])
 
 
 def _shift(run: Run, shell: Shell) -> None:
@@ -68,7 +71,8 @@ def _shift(run: Run, shell: Shell) -> None:
 
 def _leave(run: Run, shell: Shell) -> None:
     """After a possible `exit 0`, success no longer proves that the rest ran."""
-    shell.may_have_left |= run.arguments == ("0",)
+    passes_on = run.program == "exit" and run.arguments in ((), (UNKNOWN,)) and not shell.after_failure
+    shell.may_have_left |= run.arguments == ("0",) or passes_on
 
 
 BUILTINS: dict[str, Callable[[Run, Shell], None]] = {

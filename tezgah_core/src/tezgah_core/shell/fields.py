@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 
 from tezgah_core.sdk.effects import UNKNOWN, Glob
 from tezgah_core.shell.state import Shell
+from tezgah_core.shell.targets import Selection
 
 _BRACE_RESULTS = 256
 _SEQUENCE = re.compile(r"(-?\d{1,9}|[A-Za-z])\.\.(-?\d{1,9}|[A-Za-z])(?:\.\.-?(\d{1,9}))?", re.ASCII)
@@ -56,7 +57,7 @@ def _split(pieces: list[Piece], shell: Shell) -> list[str]:
     for text, kind in pieces:
         if kind is Kind.BREAK:
             words.append([])
-        elif kind is Kind.EXPANDED:
+        elif kind is Kind.EXPANDED and not isinstance(text, Glob | Selection):
             shell.found.budget.spend_tokens(len(text) // 100)
             first, *others = re.split(r"[ \t\n]++", text)
             words[-1] += [(first, kind)] if first else []
@@ -69,12 +70,24 @@ def _split(pieces: list[Piece], shell: Shell) -> list[str]:
 
 
 def _joined(pieces: list[Piece]) -> str:
+    """A loop's variable that stands for the matches of a wildcard, or of `find`, stays such a word."""
+    if len(pieces) == 1 and isinstance(pieces[0][0], Glob | Selection):
+        return pieces[0][0]
     text = "".join([text for text, _ in pieces])
-    if not any(kind is not Kind.QUOTED and _WILDCARD.search(part) for part, kind in pieces):
+    wild = (
+        isinstance(part, Glob) or (kind is not Kind.QUOTED and _WILDCARD.search(part))
+        for part, kind in pieces
+    )
+    if not any(wild):
         return text
     word = Glob(text)
-    word.pattern = "".join(glob.escape(part) if kind is Kind.QUOTED else part for part, kind in pieces)
+    word.pattern = "".join(map(_as_pattern, pieces))
     return word
+
+
+def _as_pattern(piece: Piece) -> str:
+    text, kind = piece
+    return text.pattern if isinstance(text, Glob) else glob.escape(text) if kind is Kind.QUOTED else text
 
 
 def merged(pieces: list[Piece]) -> list[Piece]:

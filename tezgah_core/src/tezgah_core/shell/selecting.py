@@ -34,7 +34,7 @@ def xargs_commands(run: Run, shell: Shell) -> list[list[str]]:
     if options.has("--arg-file", "--delimiter"):
         items = [UNKNOWN]
     elif run.stdin is None:
-        items = _piped_paths(run.fed_by)
+        items = piped_paths(run.fed_by)
     else:
         shell.found.budget.spend_tokens(len(run.stdin) // 100)
         by_line = mark is not None
@@ -47,7 +47,7 @@ def xargs_commands(run: Run, shell: Shell) -> list[list[str]]:
     return [_filled(command, mark or "{}", item) for item in items]
 
 
-def _piped_paths(source: Run | None) -> list[str]:
+def piped_paths(source: Run | None) -> list[str]:
     while source and family(source.program) in _FILTERS and source.fed_by:
         source = source.fed_by
     if source and family(source.program) == "find":

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # Only places are taken from the session's environment, so that `$GITHUB_TOKEN` never becomes its value.
 _PLACE = re.compile(r"HOME|USER|TMPDIR|TMP|TEMP|VIRTUAL_ENV|\w+_(?:HOME|DIR)")
-_DEVICE = re.compile(r"/dev/(?:null|zero|stdout|stderr|tty|fd/[12])")
+_DEVICE = re.compile(r"/dev/(?:null|zero|stdout|stderr|tty|fd/(?:[12]|\d\d++))")
 
 
 @frozen
@@ -111,6 +111,13 @@ class Shell:
     pipefail: bool = False
     exports_all: bool = False
     may_have_left: bool = False
+    tested: bool = False
+    after_failure: bool = False
+
+    @property
+    def stops_at_failure(self) -> bool:
+        """`set -e` does not hold anywhere within a command whose status `&&` or `||` tests."""
+        return self.errexit and not self.tested
 
     def fork(self, status: Status) -> Shell:
         self.found.budget.spend_tokens((len(self.variables) + len(self.arrays) + len(self.functions)) // 50)

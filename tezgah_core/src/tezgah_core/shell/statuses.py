@@ -41,7 +41,7 @@ def of_chain(block: list[Chain], at: int, status: Status, shell: Shell) -> tuple
     ):
         return (shell.status, shell.status) if last.startswith("exit") else (status, status)
     lost = within(status, Status.SWALLOWED if _is_hidden(block, at) else Status.LOST)
-    return status if shell.errexit else lost, lost
+    return status if shell.stops_at_failure else lost, lost
 
 
 def _is_hidden(block: list[Chain], at: int) -> bool:
@@ -76,6 +76,8 @@ def of_pipelines(chain: Chain, last: Status, earlier: Status, shell: Shell) -> l
 def _ending(pipeline: Pipeline) -> _Ending:
     node = pipeline.stages[-1].node if pipeline.stages else None
     source = text_of(node)
+    if pipeline.negated or (len(pipeline.stages) > 1 and source.startswith("exit")):
+        return _Ending.OTHER
     if node and node.type in _GROUPS:
         inner = chains(node.children)
         if not inner or len(inner[-1].pipelines) > 1 or not inner[-1].pipelines[0].stages:
@@ -104,7 +106,7 @@ def _exit_code(source: str) -> str | None:
 
 
 def _source(chain: Chain) -> str:
-    """The text of a statement's first command, if that is short."""
+    """The text of a statement's first command, if that is short and not piped."""
     stages = chain.pipelines[0].stages
-    node = stages[0].node if stages else None
+    node = stages[0].node if len(stages) == 1 else None
     return text_of(node) if node and node.end_byte - node.start_byte < 500 else ""

@@ -39,6 +39,9 @@ class ScriptWalker:
         with shell.found.budget:
             for at, chain in enumerate(block):
                 last, earlier = statuses.of_chain(block, at, flow.status, shell)
+                if shell.stops_at_failure and nodes[0].type in ("{", "do"):
+                    # `set -e` lets a group pass that failed early in an `&&` chain.
+                    earlier = statuses.within(earlier, Status.LOST)
                 inner = shell.fork(Status.DETACHED) if chain.background else shell
                 each = statuses.of_pipelines(chain, last, earlier, inner) if chain.pipelines[1:] else [last]
                 outputs += self._chain(chain, each, inner, flow.stdin)
@@ -49,18 +52,17 @@ class ScriptWalker:
         for pipeline, status in zip(chain.pipelines, each, strict=True):
             doubtful = pipeline.negated or shell.may_have_left
             flow = Flow(statuses.within(status, Status.LOST) if doubtful else status, stdin)
-            # `set -e` does not hold within a command whose status is tested.
-            suspended = shell.errexit and pipeline is not chain.pipelines[-1]
-            if suspended:
-                shell.errexit = False
+            tested = shell.tested
+            shell.tested |= pipeline is not chain.pipelines[-1]
             if pipeline.joint == "||":
                 branch = shell.fork(shell.status)
+                branch.after_failure = True
                 self._pipeline(pipeline, branch, flow)
                 _rejoin(shell, branch)
                 outputs.append(UNSEEN)
             else:
                 outputs.append(self._pipeline(pipeline, shell, flow))
-            shell.errexit |= suspended
+            shell.tested = tested
         return outputs
 
     def _pipeline(self, pipeline: Pipeline, shell: Shell, flow: Flow) -> Stream:
@@ -107,7 +109,7 @@ class ScriptWalker:
         if len(values) > _ROUNDS or shell.found.budget.commands > 10 * _ROUNDS:
             values = [UNKNOWN]
         once = len(values) == 1 and values[0].isalnum()
-        status = flow.status if shell.errexit or once else statuses.within(flow.status, Status.LOST)
+        status = flow.status if shell.stops_at_failure or once else statuses.within(flow.status, Status.LOST)
         outputs = []
         for value in values if body else ():
             shell.assign(text_of(node.child_by_field_name("variable")), value)

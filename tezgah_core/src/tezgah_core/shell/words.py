@@ -138,7 +138,9 @@ def _expansion(node: Node, shell: Shell, status: Status, kind: Kind) -> list[Pie
 
 
 def _substitute(node: Node, shell: Shell, status: Status) -> str:
-    output = shell.walker.block(node.children, shell.fork(status), Flow(status))
+    inner = shell.fork(status)
+    inner.errexit = False
+    output = shell.walker.block(node.children, inner, Flow(status))
     if node.type == "command_substitution":
         return output.text.rstrip("\n")
     pipe = f"/dev/fd/{63 + len(shell.found.files)}"
