@@ -7,6 +7,7 @@ import os
 import stat
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from attrs import evolve
 
@@ -60,7 +61,7 @@ class Delta:
         if time.monotonic() > self._deadline:
             raise OutOfTimeError
         found = self.lstat(path)
-        self.enter(path, self._version(path, found, ignored) if found else ABSENT)
+        self.enter(path, self._saved(path, found, ignored) if found else ABSENT)
         return stamp(found, self.began_ns)
 
     def lstat(self, path: bytes) -> os.stat_result | None:
@@ -92,31 +93,32 @@ class Delta:
             self._real_folders[folder] = found is not None and stat.S_ISDIR(found.st_mode)
         return self._real_folders[folder]
 
-    def _version(self, path: bytes, found: os.stat_result, ignored: bool) -> Version:
-        mode = found.st_mode
-        if stat.S_ISDIR(mode):
-            return Version(mode, ignored=ignored)
-        content = self._content(self._top + path, found)
-        if content is None:
-            when = found.st_mtime_ns if stat.S_ISREG(mode) else 0
-            return Version(
-                mode, b"%d %d" % (found.st_size, when), found.st_size, saved=False, ignored=ignored
-            )
-        version = Version(mode, hashlib.sha256(content).digest(), len(content), ignored=ignored)
-        if not self._store.has_blob(version.hash):
+    def _saved(self, path: bytes, found: os.stat_result, ignored: bool) -> Version:
+        version, content = read_version(self._top + path, found)
+        if content is not None and not self._store.has_blob(version.hash):
             if self._room <= 0:
-                return evolve(version, saved=False)
+                return evolve(version, saved=False, ignored=ignored)
             self._room -= self._store.add_blob(version.hash, content)
-        return version
+        return evolve(version, ignored=True) if ignored else version
 
-    @staticmethod
-    def _content(path: bytes, found: os.stat_result) -> bytes | None:
-        try:
-            if stat.S_ISLNK(found.st_mode):
-                return os.readlink(path)
-            if stat.S_ISREG(found.st_mode) and found.st_size <= FILE_LIMIT:
-                with open(path, "rb", 0, opener=lambda name, flags: os.open(name, flags | _SAFELY)) as file:
-                    return file.readall()
-        except OSError:
-            pass
-        return None
+
+def read_version(path: bytes, found: os.stat_result) -> tuple[Version, bytes | None]:
+    """With its content, where it has any that can be saved."""
+    mode = found.st_mode
+    if stat.S_ISDIR(mode):
+        return Version(mode), None
+    content = _content(path, found)
+    if content is None:
+        when = found.st_mtime_ns if stat.S_ISREG(mode) else 0
+        return Version(mode, b"%d %d" % (found.st_size, when), found.st_size, saved=False), None
+    return Version(mode, hashlib.sha256(content).digest(), len(content)), content
+
+
+def _content(path: bytes, found: os.stat_result) -> bytes | None:
+    with suppress(OSError):
+        if stat.S_ISLNK(found.st_mode):
+            return os.readlink(path)
+        if stat.S_ISREG(found.st_mode) and found.st_size <= FILE_LIMIT:
+            with open(path, "rb", 0, opener=lambda name, flags: os.open(name, flags | _SAFELY)) as file:
+                return file.readall()
+    return None

@@ -143,6 +143,9 @@ class _Lister:
         if nested.common_dir == self._common_dir:
             self.found.hidden.append(folder)
             return True
+        if (nested.root / ".git").is_file():
+            # A submodule's pointer to its history: without it, a restored folder would be no submodule.
+            self.found.files.append(join(folder, b".git"))
         try:
             self.add_repository(nested, folder)
         except GitError:

@@ -21,7 +21,6 @@ from tezgah_core.evidence.ledger import Ledger, storable
 from tezgah_core.settings.git import GitError
 from tezgah_core.settings.scope import Scope
 
-_NAMED_SECONDS = 3_600
 # Below this many files, a thread for git costs more than it saves.
 _WORTH_A_THREAD = 1_000
 
@@ -138,33 +137,27 @@ class _Scan:
 
     def _enter_named(self, named: Sequence[bytes]) -> list[bytes]:
         """Returns the paths to watch from now on as if they were listed, where git gives no list."""
-        store, delta, now = self._store, self._delta, time.time()
+        store, delta = self._store, self._delta
         # A call such as `git clean -x` has its files named before it runs, but not when it ends.
-        for (path,) in store.execute(
-            "SELECT path FROM named WHERE time > ?", (now - _NAMED_SECONDS,)
-        ).fetchall():
+        for path in store.named_lately(present=True):
             if delta.lstat(path) is None:
                 delta.read(path)
-                store.execute("DELETE FROM named WHERE path = ?", (path,))
         if not named:
             return []
         is_listed = _membership(self._listing)
         found = find_unlisted(self._top, named, is_listed)
-        edges = [above for name in named for above in ancestors(name) if above and not is_listed(above)]
-        paths = [
-            *found.paths,
-            *(path for path in edges if not delta.lstat(path) or store.version(path) == ABSENT),
+        above = {path for name in named for path in ancestors(name) if path and not is_listed(path)}
+        paths = found.paths + [
+            path for path in above if not delta.lstat(path) or store.version(path) == ABSENT
         ]
-        for folder in (*found.rebuilt, *found.over_limit):
-            if os.path.isdir(self._top + folder):
-                delta.enter(folder, evolve(LEFT_OUT, ignored=True))
-                store.execute("INSERT OR REPLACE INTO named VALUES (?, ?)", (folder, now))
+        passed_over = [path for path in found.rebuilt + found.over_limit if os.path.isdir(self._top + path)]
+        for folder in set(passed_over).difference(self._listing.left_out):
+            delta.enter(folder, evolve(LEFT_OUT, ignored=True))
         if ROOT in self._listing.left_out:
             return list(dict.fromkeys(paths))
         for path in paths:
             delta.read(path, ignored=True)
-            if delta.lstat(path):
-                store.execute("INSERT OR REPLACE INTO named VALUES (?, ?)", (path, now))
+        store.add_named(paths + passed_over)
         return []
 
 
@@ -191,6 +184,6 @@ def _first_id(store: Store, scope: Scope) -> int:
         return 1
     query = """
         SELECT max(coalesce(json_extract(data, '$.checkpoint'), json_extract(data, '$.after'), 0))
-        FROM entries WHERE worktree = ? AND kind IN ('call', 'result', 'rollback')
+        FROM entries WHERE worktree = ? AND kind IN ('call', 'result', 'rollback', 'rollback-end')
     """
     return int(ledger.connection.execute(query, (storable(str(scope.root)),)).fetchone()[0] or 0) + 1

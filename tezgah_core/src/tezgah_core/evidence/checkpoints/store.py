@@ -25,6 +25,7 @@ from tezgah_core.settings.scope import Scope
 
 FOLDER = "checkpoints"
 NOW = 2**62
+_NAMED_SECONDS = 3_600
 _MIGRATIONS = (
     """
     CREATE TABLE checkpoints (id INTEGER PRIMARY KEY, time REAL NOT NULL, digest TEXT NOT NULL);
@@ -37,6 +38,7 @@ _MIGRATIONS = (
     CREATE TABLE blobs (hash BLOB NOT NULL UNIQUE, data BLOB NOT NULL);
     CREATE TABLE heads (time REAL NOT NULL, name TEXT NOT NULL);
     CREATE TABLE named (path BLOB PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
+    CREATE INDEX named_by_time ON named (time);
     CREATE TABLE notes (name TEXT NOT NULL UNIQUE, value BLOB NOT NULL);
     """,
 )
@@ -117,12 +119,16 @@ class Store:
         query = f"SELECT path, {_COLUMNS} FROM versions INDEXED BY versions_unsaved WHERE NOT saved AND until IS NULL"
         return {path: _version(*rest) for path, *rest in self.execute(query)}
 
-    def changes(self, before: int, after: int) -> list[Change]:
-        """Folders too, in order of path."""
+    def touched(self, before: int, after: int) -> list[bytes]:
+        """The paths that changed between two checkpoints, even if they changed back, in order."""
         query = (
             "SELECT DISTINCT path FROM versions INDEXED BY versions_by_since WHERE since > ? AND since <= ?"
         )
-        paths = sorted(path for (path,) in self.execute(query, sorted((before, after))))
+        return sorted(path for (path,) in self.execute(query, sorted((before, after))))
+
+    def changes(self, before: int, after: int) -> list[Change]:
+        """Folders too."""
+        paths = self.touched(before, after)
         found = (
             Change(path, self.version(path, before), self.version(path, after) or ABSENT) for path in paths
         )
@@ -135,6 +141,27 @@ class Store:
             "INSERT OR REPLACE INTO versions VALUES (?, ?, NULL, ?, ?, ?, ?, ?)",
             (path, since, version.mode, version.hash, version.size, version.saved, version.ignored),
         )
+
+    def history(self, path: bytes, after: int) -> list[tuple[int, Version]]:
+        """Each version since a checkpoint, with the checkpoint that first had it."""
+        query = f"SELECT since, {_COLUMNS} FROM versions WHERE path = ? AND since > ? ORDER BY since"
+        return [(since, _version(*rest)) for since, *rest in self.execute(query, (path, after))]
+
+    def add_named(self, paths: list[bytes]) -> None:
+        now = time.time()
+        self.connection.executemany(
+            "INSERT OR REPLACE INTO named VALUES (?, ?)", ((path, now) for path in paths)
+        )
+
+    def named_lately(self, *, present: bool = False) -> list[bytes]:
+        """The ignored paths that calls named within the hour."""
+        exists = (
+            "AND (SELECT mode FROM versions WHERE path = named.path ORDER BY since DESC)" if present else ""
+        )
+        rows = self.execute(
+            f"SELECT path FROM named WHERE time > ? {exists}", (time.time() - _NAMED_SECONDS,)
+        )
+        return [path for (path,) in rows]
 
     def has_blob(self, name: bytes) -> bool:
         return bool(self.value("SELECT 1 FROM blobs WHERE hash = ?", name))
