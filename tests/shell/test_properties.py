@@ -157,7 +157,7 @@ def test_a_call_past_a_limit_is_told_what_to_do(limit):
 
 
 def test_a_large_quoted_heredoc_is_read_whole():
-    body = "$x `y` 'z\n" * 1_000_000
+    body = "$x `y` 'z\n" * 1_600_000
     assert read(f"cat > f <<'E'\n{body}E").writes[0].text == body
 
 

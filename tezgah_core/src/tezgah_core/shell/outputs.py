@@ -18,7 +18,6 @@ _SILENT = frozenset((":", "true", "false", "test", "[", "mkdir", "touch", "sleep
 def output_of(run: Run, shell: Shell, stdin: Stream) -> Stream:
     printer = _PRINTERS.get(run.program)
     text = printer(run, shell) if printer else "" if run.program in _SILENT else UNKNOWN
-    shell.found.budget.spend_text(len(text))
     return Stream(text, run, stdin.file if run.program == "cat" and not run.arguments else None)
 
 

@@ -86,7 +86,7 @@ class Findings:
         before = self.files.pop(path, None)
         if write and write.text is not None and write.replaces is None:
             text = write.text if write.whole else (UNKNOWN if before is None else before) + write.text
-            self.budget.spend_text(len(text))
+            self.budget.spend_text(0 if write.whole else len(text))
             self.files[path] = text
 
 
