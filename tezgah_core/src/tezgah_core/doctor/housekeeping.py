@@ -59,12 +59,12 @@ def clean(scope: Scope, plugins: Plugins, days: int, *, dry: bool) -> Iterator[s
     kinds = {
         "checkpoint stores": (state / FOLDER).glob("*.sqlite"),
         "backups": (state / "backups").glob("*"),
-        "damaged stores": state.rglob("*.corrupt-*"),
+        "damaged stores": state.rglob("*.corrupt-*-*-????"),
     }
     for kind, paths in kinds.items():
         old = [path for path in paths if max(one.stat().st_mtime for one in _with_journals(path)) < before]
-        for path in () if dry else (one for path in old for one in _with_journals(path)):
-            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+        for path in () if dry else old:
+            _remove(path)
         yield f"{len(old)} {kind} older than {days} days"
     for info, store in () if dry else _stores(scope, plugins):
         with suppress(_InUseError):
@@ -83,7 +83,7 @@ def prune_sessions(scope: Scope, plugins: Plugins, days: int, *, dry: bool) -> I
 
 
 class _InUseError(TezgahError):
-    pass
+    """A host has its database open."""
 
 
 def _stores(scope: Scope, plugins: Plugins) -> list[tuple[HostInfo, SessionStore]]:
@@ -123,6 +123,13 @@ def _forget(ledger: Ledger, before: float, dry: bool) -> int:
             run(f"DELETE FROM sessions WHERE id IN ({_OLD_SESSIONS})", cut)
         ledger.connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
     return count
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    for file in _with_journals(path):
+        file.unlink(missing_ok=True)
 
 
 def _with_journals(path: Path) -> list[Path]:

@@ -11,7 +11,7 @@ from tezgah_core.evidence.ledger import Ledger
 from tezgah_core.runtime.launcher import hook_command
 from tezgah_core.runtime.plugins import Host, explain
 from tezgah_core.sdk.errors import TezgahError
-from tezgah_core.sdk.host import MESSAGE
+from tezgah_core.sdk.host import Verb
 from tezgah_core.sdk.native import Spec
 from tezgah_core.settings.scope import Scope
 from tezgah_core.testing.player import Answer, Player
@@ -56,12 +56,8 @@ def _story(scope: Scope, host: Host, stage: Stage) -> Iterator[tuple[Spec, bool]
             cause = done.stderr.decode(errors="replace").strip()
             raise TezgahError(f"`{command}` exits with {done.returncode}: {cause}")
         reply = done.stdout.decode(errors="replace")
-        if spec in host.info.verbs and reply.startswith(
-            host.info.verbs[spec].fault.split(MESSAGE)[0] + "tezgah: "
-        ):
-            # A notice starts the same way, beside a sound answer.
-            if len(Answer((reply,)).fields) == len(Answer((host.info.verbs[spec].fault,)).fields):
-                raise TezgahError(f"`{command}` answers: {Answer((reply,)).text}")
+        if _is_fault(host.info.verbs.get(spec), Answer((reply,))):
+            raise TezgahError(f"`{command}` answers: {Answer((reply,)).text}")
         return reply
 
     player = Player(host.info, send, stage.repository, stage.scratch, "doctor")
@@ -74,3 +70,9 @@ def _story(scope: Scope, host: Host, stage: Stage) -> Iterator[tuple[Spec, bool]
     yield Spec.STOP, not player.stop("All tests pass.").silent
     if host.info.draws_status:
         yield Spec.RENDER, not player.redraw().silent
+
+
+def _is_fault(verb: Verb | None, answer: Answer) -> bool:
+    """It has the fault reply's fields and no others. A notice beside a sound answer has more."""
+    names = [name for name, _ in Answer((verb.fault,)).fields] if verb else None
+    return answer.text.startswith("tezgah: ") and [name for name, _ in answer.fields] == names

@@ -38,7 +38,7 @@ def _package_gone(name: str) -> Diagnosis:
 
 def _drift(name: str, plan: Plan) -> Iterator[Diagnosis]:
     if name in plan.failures:
-        yield Diagnosis(Level.FAULT, name, "drift", plan.failures[name], f"Then r{REPAIR[1:]}")
+        yield Diagnosis(Level.FAULT, name, "drift", plan.failures[name], "Then run `tezgah doctor --fix`.")
         return
     changes = [change for change in plan.changes if change.owner == name]
     footprints = [one.wired for one in plan.record.placements if one.host == name]
@@ -54,12 +54,15 @@ def _drift(name: str, plan: Plan) -> Iterator[Diagnosis]:
 
 
 def _described(changes: list[Change]) -> str:
-    states = (
-        f"{one.path} is {'missing' if not one.before else 'changed or out of date' if one.after else 'left over'}"
-        for one in changes[:_NAMED]
-    )
+    states = (f"{change.path} is {_state(change)}" for change in changes[:_NAMED])
     more = f", and {len(changes) - _NAMED} more files" if len(changes) > _NAMED else ""
-    return f"{'; '.join(states)}{more}."
+    return f"drift: {'; '.join(states)}{more}."
+
+
+def _state(change: Change) -> str:
+    if change.before is None:
+        return "missing"
+    return "changed or out of date" if change.after else "left over"
 
 
 def _whereabouts(scope: Scope, host: Host, placements: list[Placement]) -> Iterator[Diagnosis]:

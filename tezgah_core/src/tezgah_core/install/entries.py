@@ -55,6 +55,15 @@ def without_key(document: bytes, entry: Key) -> bytes:
     return documents.put(document, entry.key, documents.Source(entry.replaced))
 
 
+def is_header(entry: Key) -> bool:
+    """A default such as `"version": 1`, on which entries that others add later depend."""
+    return entry.default and len(entry.key) == 1 and not isinstance(entry.value, dict | list)
+
+
+def without_lone_header(document: bytes, entry: Key) -> bytes:
+    return without_key(document, entry) if list(documents.load(document)) == list(entry.key) else document
+
+
 def our_items(document: bytes, entry: Item) -> dict[int, Any]:
     """By their place in the list, and without anything of the user's that has been put inside them."""
     listed = documents.get(document, entry.key)

@@ -41,6 +41,7 @@ class Key:
     value: Any
     replaced: str | None = None
     status_command: bool = False
+    default: bool = False
 
 
 @frozen

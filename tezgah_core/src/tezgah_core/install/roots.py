@@ -17,7 +17,7 @@ def parse_roots(typed: Iterable[str], scope: Scope) -> list[str]:
     """Each text is one folder, or several between commas or the PATH's separator."""
     roots = []
     for text in typed:
-        whole = text.strip() and _folder(text, scope).is_dir()
+        whole = text.strip() and _folder(text, scope).exists()
         parts = [text] if whole else [part.strip() for part in re.split(f"[,{os.pathsep}]", text)]
         roots += [spelled(part, scope) for part in parts if part]
     if not roots:

@@ -41,6 +41,9 @@ class SharedFiles:
         for wire in edits:
             self._lay_edit(wire)
         containers = self._drop_unused_containers([*keys, *items])
+        for key in self.recorded.keys:
+            if entries.is_header(key) and not any(one.path == key.path for one in keys):
+                self.draft.edit(key.path, partial(entries.without_lone_header, entry=key))
         edited = tuple(dict.fromkeys(wire.path for wire in edits))
         marked = tuple(dict.fromkeys(wire.path for wire in edits if MARKER.encode() in wire.apply(b"")))
         return Footprint((), keys, items, containers, edited, marked)
@@ -63,13 +66,15 @@ class SharedFiles:
             with parsing(wire.path):
                 laid.append(self._lay_key(wire, recorded.pop((wire.path, wire.key), None)))
         for key in reversed(recorded.values()):
-            self.draft.edit(key.path, partial(entries.without_key, entry=key))
+            if not entries.is_header(key):
+                self.draft.edit(key.path, partial(entries.without_key, entry=key))
         return tuple(filter(None, laid))
 
     def _lay_key(self, wire: JsonKeyWire, recorded: Key | None) -> Key | None:
         document = self.draft.content(wire.path)
-        key = Key(wire.path, wire.key, wire.value, recorded and recorded.replaced, wire.status_command)
         found = documents.source(document, wire.key)
+        replaced = recorded.replaced if recorded and found else None
+        key = Key(wire.path, wire.key, wire.value, replaced, wire.status_command, wire.default)
         if entries.is_our_status(document, key):
             self.had_ours.add(wire.path)
         elif found and not (recorded and entries.holds_key(document, recorded)):

@@ -32,7 +32,8 @@ class JsonKeyWire:
     """Sets one key of a shared JSON or JSONC file. Uninstall restores the value that it replaced.
 
     With `status_command`, the replaced value is the user's own status line: the core keeps its `command`
-    for `Harness.run_previous_status`. With `default`, a value that is already there is left alone.
+    for `Harness.run_previous_status`. With `default`, a value that is already there is left alone, and a
+    plain one at the top, such as a format's version, stays for as long as the file holds anything else.
     """
 
     path: Path

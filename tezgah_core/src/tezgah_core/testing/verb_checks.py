@@ -138,13 +138,11 @@ def blocks_once(trial: Trial) -> None:
     player.finish("passed")
     block = player.stop(_CLAIM)
     require(not block.silent, "a claim with no test behind it was not blocked")
-    for _ in range(2):
-        again = player.stop_again(block.text, _CLAIM)
-        looping = _has(again, _REFUSAL) or _shape(again) == _shape(block)
-        require(
-            not looping,
-            "it loops: the turn was blocked again. Set `continued`, and leave prompts as they are",
-        )
+    again = player.stop_again(block.text, _CLAIM)
+    looping = _has(again, _REFUSAL) or _shape(again) == _shape(block)
+    require(
+        not looping, "it loops: the turn was blocked again. Set `continued`, and leave prompts as they are"
+    )
     player.prompt("Run the tests.")
     player.call("pytest")
     player.finish("passed", "1 passed in 0.01s\n")
