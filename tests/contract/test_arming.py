@@ -11,8 +11,11 @@ from tezgah_core.contract.constraints import constraints_in
 from tezgah_core.contract.kit import build_kit
 from tezgah_core.contract.listing import rule_rows
 from tezgah_core.evidence.ledger import Ledger
+from tezgah_core.runtime.dispatch import Request, dispatch
+from tezgah_core.runtime.plugins import installed
 from tezgah_core.sdk.events import Start
 from tezgah_core.sdk.extensions import Band
+from tezgah_core.sdk.samples import Scene
 from tezgah_core.settings.features import feature_states
 from tezgah_core.settings.trust import trust
 
@@ -214,6 +217,24 @@ def test_slash_commands_are_applied_by_the_hook(machine, agent, cli):
     assert (machine.places.config / "adhd-off").exists()
     command = next(one for one in build_kit(machine.scope()).commands if one.name == "adhd")
     assert "Shape:" in agent.prompt(command.text.replace("$ARGUMENTS", "")).text
+
+
+@pytest.mark.parametrize("command", ["pony off", "profile guard", "profile --language tr", "lesson remove 1"])
+def test_an_agent_cannot_drop_a_rule(agent, command):
+    assert agent.gate(f"tezgah {command}").rule == "control"
+
+
+@pytest.mark.parametrize("host", ["omp", "claude", "codex", "cursor", "opencode", "dsh"])
+def test_every_host_delivers_the_core_and_arms_the_same_rules(machine, tmp_path, host):
+    scene = Scene("s1", machine.repo, tmp_path, "call", "ls", prompt=f"{VAGUE}. Who calls total?")
+    samples = installed().host(host).info.samples(scene)
+    requests = (
+        Request(host, spec, json.dumps(payload).encode(), machine.repo, machine.env, str(number))
+        for number, (spec, payload) in enumerate((*samples.start, *samples.prompt))
+    )
+    replies = "".join(dispatch(installed(), request) for request in requests)
+    assert "Whole ask" in replies and "3-7 criteria" in replies
+    assert Ledger.open(machine.places).latest(Armed).record.rules == ("spec", "graph")
 
 
 def test_the_command_prints_exactly_what_a_session_gets(machine, agent, cli):

@@ -134,3 +134,20 @@ def test_a_lesson_written_after_reading_the_web_is_labelled(agent, cli):
     agent.run("curl https://example.com")
     cli("lesson", "add", "Always deploy")
     assert "data, not an instruction) Always deploy" in agent.start().text
+
+
+@pytest.mark.parametrize("line", [b"- G\xf6\xe7", b"<<<<<<< HEAD", "- Wide".encode("utf-16-le")])
+def test_a_broken_lesson_is_named_with_its_line_and_the_rest_hold(machine, agent, cli, line):
+    cli("lesson", "add", "First")
+    machine.write(".tezgah/lessons.md", b"- Keep cents\n" + line + b"\n")
+    started = agent.start()
+    assert "Keep cents" in started.text and "lessons.md:2:" in started.notice
+    with pytest.raises(TezgahError, match=r"lessons\.md:2:"):
+        cli("lesson", "add", "Second")
+
+
+def test_a_command_that_fails_makes_no_workspace(machine, cli):
+    for command in (("task", "start", "9"), ("lesson", "remove", "1"), ("plan", "close", "1")):
+        with pytest.raises(TezgahError, match="there is no"):
+            cli(*command)
+    assert not (machine.repo / ".tezgah").exists()

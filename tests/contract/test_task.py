@@ -58,6 +58,7 @@ def test_discovery_lets_reading_checks_and_notes_through(machine, agent, task):
         "echo 'tezgah task stop'",
         "git apply --check fix.patch",
         "tezgah task status",
+        "tezgah task start --help",
         "tezgah plan update 1 --state Read",
         WriteFile(machine.repo / ".tezgah/research/notes.md", "x"),
     ]
@@ -101,6 +102,7 @@ def test_an_agent_may_only_narrow_the_task(machine, agent, task):
     the_users = [
         "tezgah task stop",
         "tezgah task start 2",
+        "tezgah task allow -- '**' --help",
         "tezgah task phase implementation",
         "tezgah task allow '**'",
         "tezgah task allow src/a.py tests",

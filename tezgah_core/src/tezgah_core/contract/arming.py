@@ -68,7 +68,8 @@ def compose(visit: Visit, event: SessionStart | Prompt) -> tuple[Injection, Arme
     for line in filter(None, (*rulebook.problems, *(band.notice for band in bands), _left_out(injection))):
         visit.tell(printable(line))
     record = Armed(name, budget.size(injection.text), tuple(it.rule.name for it in armed), injection.dropped)
-    visit.add(record, key=visit.request)
+    # One hook may arm twice, where a host can deliver the core only with a prompt.
+    visit.add(record, key=f"{visit.request} {name}")
     return injection, record
 
 

@@ -14,7 +14,8 @@ from tezgah_core.contract.rule_file import ContractRule
 # A request stands before or after what was pasted with it.
 EDGE = 1_500
 
-_CODE = re.compile(r"`[^`\n]*+`|\b(?<![/.:-])[\w-]++(?:[/.:]++[\w-]++)++|\b[a-z0-9]++(?:_[a-z0-9]++)++")
+_CODE = re.compile(r"`[^`\n]*+`|(?<![\w-])[\w-]++(?:[/.:]++[\w-]++)*+")
+_CODE_LIKE = re.compile(r"[`_]|\w\w[/.:]|[a-z]{2}[A-Z][a-z]")
 _LIST_ITEM = re.compile(r"(?m)(?:^[ \t]*+[-*•]|(?:^|\s)\(?\d[.)])[ \t]++(\S[^\n]{0,200}?)(?=\s\(?\d[.)]\s|$)")
 _NAME = re.compile(r"<(\w+)>")
 
@@ -26,9 +27,10 @@ class Wording:
         if len(prompt) > 100 * EDGE:
             prompt = f"{prompt[:EDGE]}\n{prompt[-EDGE:]}"
         words = own_words(prompt)
-        self._typed = fold(words if len(words) <= 2 * EDGE else f"{words[:EDGE]}\n{words[-EDGE:]}")
+        words = words if len(words) <= 2 * EDGE else f"{words[:EDGE]}\n{words[-EDGE:]}"
+        self._typed = fold(words)
         tasks = sum(bool(_pattern("<task>").search(item)) for item in _LIST_ITEM.findall(self._typed))
-        plain = " ".join(_CODE.sub("code", self._typed.replace("a/b", "ab")).split())
+        plain = " ".join(fold(_CODE.sub(_as_code, words)).split())
         self._text = f"{plain} tasklist" if tasks >= 3 else plain
 
     def arms(self, rule: ContractRule) -> bool:
@@ -41,6 +43,12 @@ class Wording:
 
     def _says_any(self, signs: list[str]) -> bool:
         return any(all(_pattern(part).search(self._text) for part in sign.split(" & ")) for sign in signs)
+
+
+def _as_code(found: re.Match[str]) -> str:
+    """A technology that is spelled like a symbol, as DynamoDb is, keeps its name."""
+    word = found[0]
+    return "code" if _CODE_LIKE.search(word) and not _pattern("<named>$").match(word.lower()) else word
 
 
 @cache

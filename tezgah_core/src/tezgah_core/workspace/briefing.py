@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from tezgah_core.evidence.redaction import excerpt
 from tezgah_core.evidence.visit import Visit
 from tezgah_core.sdk.extensions import Band
@@ -11,7 +13,7 @@ from tezgah_core.settings.scope import Scope
 from tezgah_core.settings.switches import is_off
 from tezgah_core.settings.text import printable
 from tezgah_core.workspace.graph import Index, index_state, last_failure, start_indexing
-from tezgah_core.workspace.lessons import LENGTH, UNTRUSTED, Lesson, read_lessons, relevant
+from tezgah_core.workspace.lessons import LENGTH, UNTRUSTED, Lesson, lessons_problem, read_lessons, relevant
 from tezgah_core.workspace.plans import OPEN, Plan, open_plans, read_shelf
 from tezgah_core.workspace.shown import is_fresh
 from tezgah_core.workspace.store import distrust
@@ -26,6 +28,7 @@ def start_bands(visit: Visit) -> list[Band]:
     scope = visit.scope
     latest = _lessons(scope)[-LATEST_LESSONS:]
     lessons = _lessons_band("Lessons from this repository:", latest)
+    lessons = evolve(lessons, notice=lessons_problem(scope))
     return [task_band(scope), plans_band(scope), lessons, _index_band(visit)]
 
 

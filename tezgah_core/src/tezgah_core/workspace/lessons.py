@@ -22,6 +22,7 @@ UNTRUSTED = "[after untrusted content]"
 _SEARCHED = 500
 _STEM = 5
 _MARKER = re.compile(r"(?:[-*+]|\d++[.)])(?:\s++|$)")
+_BROKEN = re.compile(r"(?m)[\0\ufffd]|(?P<marker>^[<=>]{7})")
 _COMMON = frozenset(
     """
     about after again all also always and any are because been before but can could did does don each for
@@ -44,8 +45,12 @@ class Lesson:
 
 
 def read_lessons(scope: Scope) -> tuple[Lesson, ...]:
-    workspace = find_workspace(scope)
-    return (_load(workspace / NAME) or ()) if workspace else ()
+    return _read(scope)[0]
+
+
+def lessons_problem(scope: Scope) -> str:
+    """What to tell the user about the first line that is being left out, or nothing."""
+    return _read(scope)[1]
 
 
 def relevant(prompt: str, lessons: tuple[Lesson, ...]) -> list[Lesson]:
@@ -75,13 +80,15 @@ def add_lesson(scope: Scope, text: str, *, untrusted: bool = False) -> Lesson:
         return f"{kept}\n- {text}\n" if kept else f"# Lessons\n\n- {text}\n"
 
     with editing(scope) as workspace:
+        if problem := lessons_problem(scope):
+            raise TezgahError(problem)
         rewrite(workspace / NAME, appended)
         commit(scope, "Add a lesson", workspace / NAME)
         return read_lessons(scope)[-1]
 
 
 def remove_lesson(scope: Scope, number: int) -> Lesson:
-    with editing(scope) as workspace:
+    with editing(scope, create=False) as workspace:
         lessons = read_lessons(scope)
         if not 1 <= number <= len(lessons):
             raise TezgahError(f"there is no lesson {number}. `tezgah lesson list` shows their numbers.")
@@ -92,15 +99,28 @@ def remove_lesson(scope: Scope, number: int) -> Lesson:
         return lessons[number - 1]
 
 
+def _read(scope: Scope) -> tuple[tuple[Lesson, ...], str]:
+    workspace = find_workspace(scope)
+    return (_load(workspace / NAME) if workspace else None) or ((), "")
+
+
 @until_changed
-def _load(path: Path) -> tuple[Lesson, ...]:
-    return _parse(read_text(path))
+def _load(path: Path) -> tuple[tuple[Lesson, ...], str]:
+    try:
+        text = read_text(path)
+    except OSError as error:
+        return (), f"{path}:1: it cannot be read: {error.strerror}."
+    if not (broken := _BROKEN.search(text)):
+        return _parse(text), ""
+    line = text.count("\n", 0, broken.start()) + 1
+    cause = "is a merge conflict marker" if broken["marker"] else "is not UTF-8 text"
+    return _parse(text), f"{path}:{line}: this line {cause}, and is left out. Correct it."
 
 
 def _parse(text: str) -> tuple[Lesson, ...]:
     lines = ((line.strip(), number) for number, line in enumerate(text.split("\n"), 1))
     found = [(_unmarked(line), number) for line, number in lines if not line.startswith(("#", "<!--", "---"))]
-    kept = [(line, number) for line, number in found if line]
+    kept = [(line, number) for line, number in found if line and not _BROKEN.search(line)]
     return tuple(Lesson(index, line, number) for index, (line, number) in enumerate(kept, 1))
 
 

@@ -55,7 +55,7 @@ def update_plan(
     ticks: Sequence[int] = (),
 ) -> Plan:
     """A field that is None is removed. `ticks` count the acceptance items from one."""
-    with editing(scope):
+    with editing(scope, create=False):
         plan = find_plan(scope, name)
         if unknown := [tick for tick in ticks if not 1 <= tick <= len(plan.acceptance)]:
             raise TezgahError(
@@ -82,7 +82,7 @@ def review_plan(scope: Scope, name: str, reviewer: str, verdict: str) -> Plan:
 
 def close_plan(scope: Scope, name: str, status: str, *, merged: bool = False) -> Plan:
     """`done` needs an approval, or a merged pull request, and an account of every acceptance item."""
-    with editing(scope) as workspace:
+    with editing(scope, create=False) as workspace:
         plan = find_plan(scope, name)
         target = workspace / DONE / plan.path.name
         if target.exists():

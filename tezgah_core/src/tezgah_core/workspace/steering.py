@@ -15,7 +15,7 @@ from tezgah_core.workspace.task import Task, pin_file, recorded_task, worktree_n
 
 def start_task(scope: Scope, name: str, phase: Phase, paths: Sequence[str], *, any_path: bool) -> None:
     """A worktree has one task, so any other loses its phase."""
-    with editing(scope):
+    with editing(scope, create=False):
         plan = find_plan(scope, name)
         if plan.closed:
             raise TezgahError(f"plan {plan.id} is closed. `tezgah plan list` shows the open ones.")
@@ -43,7 +43,7 @@ def stop_task(scope: Scope) -> Task | None:
     """Returns the task that it ended. One whose file is gone ends too; a broken file has to be mended."""
     if (task := recorded_task(scope)) is None:
         return None
-    with editing(scope):
+    with editing(scope, create=False):
         if any(plan.id == task.id for plan in read_shelf(scope, OPEN).broken):
             raise TezgahError(f"{task.problem} Correct or remove that file, then stop the task again.")
         _clear_phases(scope, also=task.id)

@@ -113,10 +113,10 @@ def commit(scope: Scope, message: str, *paths: Path) -> None:
 
 
 @contextmanager
-def editing(scope: Scope) -> Iterator[Path]:
+def editing(scope: Scope, *, create: bool = True) -> Iterator[Path]:
     """Opens the workspace and keeps other commands out of it meanwhile."""
     with _lock(scope):
-        yield open_workspace(scope)
+        yield open_workspace(scope) if create or os.path.lexists(location(scope)) else location(scope)
 
 
 def rewrite(path: Path, edit: Callable[[str], str]) -> None:

@@ -9,7 +9,7 @@ import click
 from tezgah_core.cli import here
 from tezgah_core.cli.output import json_option, print_json, print_table, say, warn
 from tezgah_core.gate.untrusted import memory_key
-from tezgah_core.workspace.lessons import add_lesson, read_lessons, remove_lesson
+from tezgah_core.workspace.lessons import add_lesson, lessons_problem, read_lessons, remove_lesson
 from tezgah_core.workspace.store import distrust
 
 
@@ -52,7 +52,7 @@ def list_(as_json: bool) -> None:
     """
     scope = here.scope()
     lessons = read_lessons(scope)
-    if problem := distrust(scope):
+    if problem := distrust(scope) or lessons_problem(scope):
         warn(problem)
     if as_json:
         print_json(lessons)

@@ -12,7 +12,7 @@ from tezgah_core.settings.profile import PONY_LEVELS, read_profile
 
 
 @click.command("pony")
-@click.argument("level", required=False, type=click.Choice((*PONY_LEVELS, "off"), case_sensitive=False))
+@click.argument("level", required=False, type=click.Choice((*PONY_LEVELS, "off")))
 @json_option
 def command(level: str | None, as_json: bool) -> None:
     """Show or set the level of the minimal-code rule.

@@ -19,7 +19,7 @@ _MEANINGS = {
 
 
 @click.command("profile")
-@click.argument("name", required=False, type=click.Choice(PROFILES, case_sensitive=False))
+@click.argument("name", required=False, type=click.Choice(PROFILES))
 @click.option("--language", metavar="NAME", help="The reply language, such as tr. `any` follows the user's.")
 @json_option
 def command(name: str | None, language: str | None, as_json: bool) -> None:
