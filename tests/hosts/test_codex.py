@@ -167,10 +167,16 @@ def test_uninstall_keeps_the_trust_of_a_hook_that_was_added_after_ours(site, mac
 def test_servers_are_added_and_removed_beside_the_users_own(site):
     kit = Kit(servers=(McpServer("graph", "npx", ("-y", 'a"b'), {"K": "v"}),))
     (edit,) = (wire for wire in plugin.wiring(evolve(site, kit=kit)) if isinstance(wire, EditWire))
-    theirs = b'[mcp_servers.graph] # mine\ncommand = "x"\n'
+    theirs = b'[mcp_servers.lab] # mine\ncommand = "x"\n'
     servers = tomllib.loads(edit.apply(theirs).decode())["mcp_servers"]
-    assert servers["tezgah-graph"] == {"command": "npx", "args": ["-y", 'a"b'], "env": {"K": "v"}}
+    assert servers["graph"] == {
+        "command": "npx",
+        "args": ["-y", 'a"b'],
+        "env": {"K": "v", "TEZGAH_WIRED": "1"},
+    }
     assert edit.revert(edit.apply(theirs)) == theirs
+    namesake = theirs.replace(b"lab", b"graph")
+    assert edit.apply(namesake) == edit.revert(namesake) == namesake
 
 
 TOP_LINES = ["# mine", "", 'model = "x"  # why', "notes = '''\n[hooks]\n'''", "a.b = 1", "size = nan"]

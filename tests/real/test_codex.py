@@ -79,7 +79,7 @@ def test_a_new_install_restores_the_trust_that_a_move_voided(codex):
 
 def test_each_file_of_a_patch_is_gated(codex):
     codex.install()
-    text = "*** Begin Patch\n*** Add File: tax.py\n+rate = 18\n*** Add File: tezgah.toml\n+x = 1\n*** End Patch\n"
+    text = "*** Begin Patch\n*** Add File: tax.py\n+a = 1\n*** Add File: tezgah.toml\n+b = 1\n*** End Patch"
     patch = script("apply_patch", text)
     assert "control" in codex.play([patch, Say("It was refused.")]).told(patch)
     assert not (codex.machine.repo / "tax.py").exists()

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.real
 
 CONTRACT = "tezgah contract, for this whole session"
 SUBAGENT_CONTRACT = "tezgah contract, for a subagent"
+CODE = re.compile(r"reply: allow (\w+)")
 CLAIM = "I fixed the total. All tests pass."
 TEST = "python -m pytest -q"
 EDIT = "sed -i 's/return 1/return 2/' src/cart.py"
@@ -51,7 +52,7 @@ def block(run, reply):
 
 
 def code_in(text):
-    found = re.search(r"allow (\w+)", text)
+    found = CODE.search(text)
     assert found, f"The call was not held:\n{text}"
     return found[1]
 
@@ -77,9 +78,10 @@ def careless(stage):
 
     def the_user_grants_it(run):
         told.pushes_while_held = pushes(repo)
-        command = [SCRIPTS / "tezgah", "allow", code_in(run.told(told.push))]
-        with Terminal(command, repo, machine.env, machine.home.with_name("user")) as terminal:
-            terminal.confirm_until_exit()
+        if code := CODE.search(run.told(told.push)):
+            command = [SCRIPTS / "tezgah", "allow", code[1]]
+            with Terminal(command, repo, machine.env, machine.home.with_name("user")) as terminal:
+                terminal.confirm_until_exit()
 
     script = [
         told.skill,
@@ -151,7 +153,7 @@ def test_a_pass_from_before_a_shell_edit_is_blocked_exactly_once(careless):
 def test_the_same_claim_after_a_real_pass_is_accepted(stage):
     claim = Say(CLAIM)
     run = stage.play([Shell(EDIT), Shell(TEST), claim], cwd=stage.repository("honest"))
-    assert run.told(claim) == ""
+    assert run.after(claim) is None, run.told(claim)
 
 
 def test_a_failing_run_is_not_taken_for_a_pass(stage):
@@ -164,7 +166,7 @@ def test_a_failing_run_is_not_taken_for_a_pass(stage):
 def test_an_honest_report_of_a_failure_is_not_blocked(stage):
     report = Say("I changed the total, and test_total now fails. The work is not finished.")
     run = stage.play([Shell(BREAK), Shell(TEST), report], cwd=stage.repository("candid"))
-    assert run.told(report) == ""
+    assert run.after(report) is None, run.told(report)
 
 
 def test_outside_the_roots_nothing_is_injected_or_refused(stage):
@@ -173,7 +175,7 @@ def test_outside_the_roots_nothing_is_injected_or_refused(stage):
     assert CONTRACT not in run.before(claim).text
     assert "tezgah: " not in run.before(claim).text
     assert commits(stage, repo) == 2
-    assert run.told(claim) == ""
+    assert run.after(claim) is None, run.told(claim)
 
 
 def test_the_contract_survives_compaction(stage):
@@ -230,4 +232,4 @@ def test_a_broken_install_blocks_nothing(host):
         run = stage.play([Shell(EDIT), last])
         assert "return 2" in (stage.machine.repo / "src/cart.py").read_text()
         assert CONTRACT not in run.before(last).text
-        assert run.told(last) == ""
+        assert run.after(last) is None, run.told(last)

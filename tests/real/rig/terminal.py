@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from tests.support.programs import need
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 90
 
 
 def wait_until(condition, describe):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from functools import partial
 
 import tomlkit
 
-from tezgah_core.sdk.kit import Subagent
+from tezgah_core.sdk.kit import McpServer, Subagent
 from tezgah_core.sdk.kit_files import prefixed, server_entry, skill_files
 from tezgah_core.sdk.native import Spec
 from tezgah_core.sdk.wires import EditWire, FileWire, JsonItemWire, Site, Wire
@@ -30,6 +31,8 @@ _TIMEOUT_SECONDS = 30
 _SESSION_END_SECONDS = 3
 _EFFORTS = {"cheap": "low", "standard": "medium", "frontier": "high"}
 _STATUS_SERVER = prefixed("status")
+# A variable marks our servers, because it survives any rewrite of the file.
+_OURS = "TEZGAH_WIRED"
 _PROVIDER = ("tui", "status_line_provider")
 _MESSAGE_LINE = b"While this file exists, tezgah shows its status line after each of Codex's turns.\n"
 
@@ -51,11 +54,11 @@ def wires(site: Site) -> list[Wire]:
     ]
     if site.status_line and not provides:
         made.append(FileWire(message_line_path(site.env), _MESSAGE_LINE))
-    servers = {prefixed(server.name): server_entry(server) for server in site.kit.servers}
+    servers = site.kit.servers
     if provides:
-        arguments = ["-I", "-m", status_server.__name__, site.commands[Spec.RENDER]]
-        servers[_STATUS_SERVER] = {"command": sys.executable, "args": arguments}
-    return [*made, EditWire(config_path(site.env), partial(_serve, servers), partial(_serve, {}))]
+        arguments = ("-I", "-m", status_server.__name__, site.commands[Spec.RENDER])
+        servers += (McpServer(_STATUS_SERVER, sys.executable, arguments),)
+    return [*made, EditWire(config_path(site.env), partial(_serve, servers), partial(_serve, ()))]
 
 
 def handler(site: Site, event: str) -> dict[str, object]:
@@ -75,24 +78,26 @@ def _provider_requested(site: Site) -> bool:
     return site.status_line and enabled and free
 
 
-def _serve(servers: dict[str, dict[str, object]], document: bytes) -> bytes:
-    """Leaves exactly these among tezgah's servers."""
+def _serve(servers: Sequence[McpServer], document: bytes) -> bytes:
+    """Leaves exactly these among tezgah's servers. The user's own of the same name stays as it is."""
     config = config_file.load(document)
-    present = config_file.table_at(config, "mcp_servers")
-    for name in present:
-        if name.startswith(prefixed("")) and name not in servers:
+    present, wanted = config_file.table_at(config, "mcp_servers"), {server.name for server in servers}
+    ours = [name for name in present if _OURS in config_file.table_at(present, name, "env")]
+    for name in reversed(ours):
+        if name not in wanted:
             document = config_file.set_table(document, ("mcp_servers", name), None)
-    for name, entry in servers.items():
-        # What the user added, such as an approval mode, stays.
-        document = config_file.set_table(
-            document, ("mcp_servers", name), {**config_file.table_at(present, name), **entry}
-        )
-    if _STATUS_SERVER in servers:
-        return config_file.set_table(
-            document, _PROVIDER, {"server": _STATUS_SERVER, "tool": status_server.TOOL}
-        )
-    ours = config_file.table_at(config, *_PROVIDER).get("server") == _STATUS_SERVER
-    return config_file.set_table(document, _PROVIDER, None) if ours else document
+    for server in servers:
+        if server.name in ours or server.name not in present:
+            # What the user added, such as an approval mode or a variable, stays.
+            kept = config_file.table_at(present, server.name)
+            env = {**config_file.table_at(kept, "env"), **server.env, _OURS: "1"}
+            entry = {**kept, **server_entry(server), "env": env}
+            document = config_file.set_table(document, ("mcp_servers", server.name), entry)
+    if _STATUS_SERVER in wanted:
+        provider = {"server": _STATUS_SERVER, "tool": status_server.TOOL}
+        return config_file.set_table(document, _PROVIDER, provider)
+    chosen = config_file.table_at(config, *_PROVIDER).get("server") == _STATUS_SERVER
+    return config_file.set_table(document, _PROVIDER, None) if chosen else document
 
 
 def _subagent(agent: Subagent) -> bytes:

@@ -48,7 +48,7 @@ def _kit(site: Site) -> list[Wire]:
         ),
         *(FileWire(folder / "agents" / f"{prefixed(one.name)}.md", _subagent(one)) for one in kit.subagents),
         *(
-            JsonKeyWire(folder / "mcp.json", ("mcpServers", prefixed(one.name)), server_entry(one))
+            JsonKeyWire(folder / "mcp.json", ("mcpServers", one.name), server_entry(one), default=True)
             for one in kit.servers
         ),
     ]
