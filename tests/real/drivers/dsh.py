@@ -1,5 +1,5 @@
 from tests.real.rig.driver import BaseDriver
-from tests.real.rig.steps import Call
+from tests.real.rig.steps import Call, Shell
 
 
 class Driver(BaseDriver):
@@ -24,3 +24,11 @@ class Driver(BaseDriver):
 
     def job_ended(self):
         return [Call("job_output", {"job_id": "bash-1", "wait": True})]
+
+    def is_side_request(self, request):
+        return "acting as a compaction engine" in request.news
+
+    def compact(self, stage, last):
+        patch = "[{id: compaction-basic, config: {retainTokens: 50}}]"
+        options = ["--patch", self.machine.write(self.machine.home / "compact.yml", patch)]
+        return stage.play([Shell("seq 500"), Shell("echo two", tokens=990_000), last], options=options)

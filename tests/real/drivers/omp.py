@@ -6,7 +6,7 @@ from tests.real.rig.steps import Call
 
 class Driver(BaseDriver):
     program = "omp"
-    ready = "╰─"
+    ready = "tezgah ·"
     background_needs_terminal = True
 
     def configure(self, url):
@@ -15,7 +15,7 @@ class Driver(BaseDriver):
         settings = {
             "modelRoles": {"default": "mock/mock"},
             "compaction": {"keepRecentTokens": 50},
-            "startup": {"checkUpdate": False},
+            "startup": {"checkUpdate": False, "quiet": True},
         }
         # JSON is YAML too.
         folder = self.machine.home / ".omp/agent"
@@ -45,5 +45,5 @@ class Driver(BaseDriver):
     def report(self, step):
         return [Call("yield", {"data": {"report": step.text}})]
 
-    def job_ended(self):
-        return [Call("hub", {"i": "Waiting", "op": "wait"})]
+    def is_side_request(self, request):
+        return "Threshold-triggered maintenance" in request.news

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from tests.real.rig.model import ScriptedModel
 from tests.real.rig.terminal import Terminal, wait_until
-from tests.support.machine import Machine
-from tests.support.programs import TOOL_PATH, need
+from tests.support.machine import SCRIPTS, Machine
+from tests.support.programs import need
 from tezgah_core.evidence.ledger import Ledger
 from tezgah_core.stop.records import Answer, ReplyJudged
 
@@ -50,7 +50,9 @@ class Stage:
         temporary.mkdir()
         proxies = dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), self.model.url)
         direct = dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1,localhost")
-        path = f"{machine.env['PATH'].partition(os.pathsep)[0]}:{TOOL_PATH}:{machine.env['PATH']}"
+        # Only this host and its runtime: an MCP server on the PATH would be wired, and leave a daemon behind.
+        folders = (SCRIPTS, program.parent, need("node").parent, machine.env["PATH"])
+        path = os.pathsep.join(map(str, folders))
         # Python's bytecode goes by whole seconds, and would hide an edit that keeps a file's size.
         machine.env.update(proxies, **direct, PATH=path, TMPDIR=str(temporary), PYTHONDONTWRITEBYTECODE="1")
         machine.env.update(self.driver.configure(self.model.url))
@@ -99,7 +101,7 @@ class Stage:
 
         run = self.model.load(script)
         with self.terminal() as terminal:
-            terminal.submit(prompt)
+            terminal.submit(prompt, lambda: run.exchanges)
             wait_until(turn_is_over, terminal.screen)
             run.output = terminal.screen()
         return run

@@ -9,6 +9,7 @@ from contextlib import suppress
 from tests.support.programs import need
 
 PATIENCE_SECONDS = 90
+_RETRY_SECONDS = 3
 
 
 def wait_until(condition, describe):
@@ -57,12 +58,27 @@ class Terminal:
     def press(self, *keys):
         self._call("send-keys", *keys)
 
-    def submit(self, text):
-        self.press("-l", text)
-        self.wait_for(text)
+    def submit(self, text, taken=lambda: True):
+        """A program that is still starting may drop keys, so they are sent until they have an effect."""
+        self._press_until(lambda: text in self.screen(), ("C-u",), ("-l", text))
         # An Enter that follows at once is taken for part of a paste.
         time.sleep(0.5)
-        self.press("Enter")
+        self._press_until(taken, ("Enter",))
+
+    def _press_until(self, condition, *strokes):
+        again = 0
+
+        def attempt():
+            nonlocal again
+            if again and condition():
+                return True
+            if time.monotonic() > again:
+                for keys in strokes:
+                    self.press(*keys)
+                again = time.monotonic() + _RETRY_SECONDS
+            return False
+
+        wait_until(attempt, self.screen)
 
     def _call(self, *arguments):
         command = [str(word) for word in (*self._tmux, *arguments)]

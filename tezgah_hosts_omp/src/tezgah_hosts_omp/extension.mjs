@@ -10,6 +10,8 @@ const textOnly = (content) => (Array.isArray(content) ? content.filter(({ type }
 const brief = (message) =>
   message && { role: message.role, stopReason: message.stopReason, content: textOnly(message.content) };
 
+const tell = (notice) => (main.ui ? main.ui.notify(notice, "warning") : process.stderr.write(`${notice}\n`));
+
 function jobStatuses(ctx) {
   const { running = [], recent = [] } = ctx.getAsyncJobSnapshot() ?? {};
   return Object.fromEntries([...recent, ...running].map(({ id, status }) => [id, status]));
@@ -76,8 +78,8 @@ function statusWidget(ask) {
 export default function tezgah(pi) {
   const notes = new Map();
   const widget = statusWidget(ask);
-  let topSessionId;
-  // omp does not wait for these two events, yet what follows them must come after.
+  let topSessionId, contract;
+  // omp does not wait for some events, yet what follows them must come after.
   let unawaited;
 
   async function ask(spec, event, ctx, more) {
@@ -86,9 +88,7 @@ export default function tezgah(pi) {
     const payload = { event, ctx: { cwd, hasUI, ...session, topSessionId, ...more } };
     await unawaited;
     const { notice, ...reply } = await askTezgah(spec, payload);
-    if (notice && spec === "render") return {};
-    if (notice && main.ui) main.ui.notify(notice, "warning");
-    else if (notice) process.stderr.write(`${notice}\n`);
+    if (notice && spec !== "render") tell(notice);
     return reply;
   }
 
@@ -98,8 +98,7 @@ export default function tezgah(pi) {
       try {
         return await handler(event, ctx);
       } catch (error) {
-        const notice = `tezgah: the ${name} hook was skipped: ${error}. Run \`tezgah doctor\`.`;
-        main.ui ? main.ui.notify(notice, "warning") : process.stderr.write(`${notice}\n`);
+        tell(`tezgah: the ${name} hook was skipped: ${error}. Run \`tezgah doctor\`.`);
       }
     });
 
@@ -109,15 +108,19 @@ export default function tezgah(pi) {
     else main.sessionId = ctx.sessionManager.getSessionId();
     if (ctx.hasUI) main.ui = ctx.ui;
     const resumed = entries.some((entry) => entry.type === "message");
-    const { message } = await ask("arm", { type }, ctx, { resumed });
-    if (message) pi.sendMessage(message, { deliverAs: "nextTurn" });
+    contract = ask("arm", { type }, ctx, { resumed });
+    await contract;
     if (ctx.hasUI && TEZGAH.statusLine) widget.show(ctx);
   }
   for (const name of ["session_start", "session_switch", "session_branch"]) on(name, start);
 
-  on("session_compact", async ({ type }, ctx) => {
-    const { message } = await ask("arm", { type }, ctx);
-    if (message) pi.sendMessage(message);
+  on("session_compact", ({ type }, ctx) => void (contract = ask("arm", { type }, ctx)));
+
+  // The contract leads each request and is never stored. As a stored message it would be doubled by a
+  // resume, and after a compaction inside a turn it would come one request late.
+  on("context", async ({ messages }) => {
+    const { message } = (await contract) ?? {};
+    if (message) return { messages: [{ ...message, role: "custom", timestamp: 0 }, ...messages] };
   });
 
   on("before_agent_start", ({ type, prompt }, ctx) => ask("arm", { type, prompt }, ctx));

@@ -29,7 +29,8 @@ SELECT top, directory, time_updated / 1000.0, sum(
 FROM family JOIN session ON session.id = top GROUP BY top ORDER BY time_created
 """
 _PARTS = """
-WITH RECURSIVE family(id) AS (SELECT ? UNION SELECT session.id FROM session JOIN family ON parent_id = family.id)
+WITH RECURSIVE family(id) AS (
+  SELECT ? UNION SELECT session.id FROM session JOIN family ON parent_id = family.id)
 SELECT message_id, session_id, time_updated / 1000.0, CAST(data AS BLOB) FROM part
 WHERE session_id IN family ORDER BY message_id, id
 """

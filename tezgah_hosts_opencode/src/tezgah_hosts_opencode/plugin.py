@@ -122,7 +122,9 @@ def stop(payload: Payload, harness: Harness) -> Reply:
         return Reply.silent()
     reply = str(payload.data["output"]["text"])
     harness.remember(session, _REPLY, reply)
-    return stop_answer(harness.stop(TurnEnd(session, reply, final=False)))
+    # Text may end before its message's tool call begins. Only then does it turn out to be commentary.
+    unspent = payload.data.get("blockedCalledTools") is True
+    return stop_answer(harness.stop(TurnEnd(session, reply, final=False, block_unspent=unspent)))
 
 
 @hookimpl

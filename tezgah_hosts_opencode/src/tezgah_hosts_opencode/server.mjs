@@ -8,7 +8,7 @@ export const Tezgah = async ({ client, directory }) => {
   let bus = Promise.resolve();
 
   function sessionOf(id) {
-    if (!sessions.has(id)) sessions.set(id, { system: null, speaker: {}, messageWithTools: null });
+    if (!sessions.has(id)) sessions.set(id, { system: null, speaker: {}, withTools: new Set(), sentBack: null });
     return sessions.get(id);
   }
 
@@ -35,7 +35,11 @@ export const Tezgah = async ({ client, directory }) => {
   const events = {
     "session.created": (event) => arm(event.properties.info.id, event),
     "session.compacted": (event) => arm(event.properties.sessionID, event),
-    "session.idle": (event) => ask("stop", event),
+    "session.idle"(event) {
+      const session = sessionOf(event.properties.sessionID);
+      session.withTools.clear();
+      return ask("stop", event);
+    },
     "session.deleted"({ type, properties: { info } }) {
       sessions.delete(info.id);
       return ask("record", { type, properties: { sessionID: info.id } });
@@ -43,7 +47,7 @@ export const Tezgah = async ({ client, directory }) => {
     "message.part.updated"(event) {
       const { part } = event.properties;
       if (part.type !== "tool") return;
-      sessionOf(part.sessionID).messageWithTools = part.messageID;
+      sessionOf(part.sessionID).withTools.add(part.messageID);
       if (part.state.status !== "error") return;
       notes.delete(part.callID);
       return ask("record", event);
@@ -104,9 +108,12 @@ export const Tezgah = async ({ client, directory }) => {
     }),
 
     "experimental.text.complete": safely(async (input, output) => {
-      const { speaker, messageWithTools } = sessionOf(input.sessionID);
-      const reply = await ask("stop", { input, output, callsTools: messageWithTools === input.messageID });
+      const session = sessionOf(input.sessionID);
+      const { speaker, withTools, sentBack } = session;
+      const seen = { callsTools: withTools.has(input.messageID), blockedCalledTools: withTools.has(sentBack) };
+      const reply = await ask("stop", { input, output, ...seen });
       if (reply.decision !== "block") return;
+      session.sentBack = input.messageID;
       // A message that is stored while the loop runs makes it take another step. Without `speaker`, that
       // step would fall back to the default agent, and so leave plan mode.
       const body = { ...speaker, noReply: true, parts: [{ type: "text", text: reply.reason }] };

@@ -100,7 +100,8 @@ class TurnEnd:
 
     `reply` is None where the host did not show it. `continued` says that the host knows that a Stop hook
     already sent this turn back. `final` is False where the text may be mid-turn commentary. `can_block` is
-    False where the turn ends whatever the answer, so that findings go to the user.
+    False where the turn ends whatever the answer, so that findings go to the user. `block_unspent` says that
+    the text last sent back proved to be commentary, so that the turn still has its one block.
     """
 
     session: Session
@@ -108,6 +109,7 @@ class TurnEnd:
     continued: bool = False
     final: bool = True
     can_block: bool = True
+    block_unspent: bool = False
 
 
 @frozen

@@ -63,7 +63,8 @@ def _judged(visit: Visit, event: TurnEnd) -> ReplyJudged:
     may_block = event.can_block and not event.continued and event.reply is not None
     answer, reason = Answer.ACCEPTED, ""
     with visit.ledger.transaction():
-        if (findings or corrections) and may_block and visit.recall("blocked turn") != str(visit.origin.turn):
+        unspent = event.block_unspent or visit.recall("blocked turn") != str(visit.origin.turn)
+        if (findings or corrections) and may_block and unspent:
             visit.remember("blocked turn", str(visit.origin.turn))
             points = (f"- {point}" for point in (*findings, *corrections))
             answer, reason = Answer.BLOCKED, "\n".join((HEADER, *points, *([_ADVICE] if findings else ())))
