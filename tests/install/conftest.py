@@ -34,6 +34,6 @@ def own_python(machine):
         (metadata / "METADATA").write_text(f"Name: tezgah-hosts-{name}\nVersion: 0.1.0\n")
         (metadata / "entry_points.txt").write_text(f"[tezgah.hosts]\n{name} = {entry_point}\n")
 
-    machine.env["TEZGAH_WORKER"] = "0"
+    machine.env.update(TEZGAH_WORKER="0", PIP_NO_INDEX="1")
     tezgah.link, tezgah.python, tezgah.packages = link, folder / "bin/python", packages
     return tezgah

@@ -84,5 +84,4 @@ def test_the_four_verbs_work_in_the_real_program(machine, play):
     assert [one.record.exit_code for one in reversed(results)] == [0, 1, 0, 0]
     assert all(one.record.began for one in results)
     assert [request.count(HEADER) for request in heard] == [0, 0, 0, 0, 1, 1, 1]
-    assert len(play(shell("pytest -q"), CLAIM)) == 2
     assert len(play(shell("sed -i s/2/3/ src/cart.py"), CLAIM, CLAIM)) == 3

@@ -7,7 +7,7 @@ from typing import Any
 from tezgah_core.sdk import command_hooks as hooks
 from tezgah_core.sdk import hookimpl
 from tezgah_core.sdk.actions import Action, EditFile, Opaque, ReadFile, RunShell, WriteFile
-from tezgah_core.sdk.events import Ending, Outcome, Prompt, SessionStart, ToolCall, ToolResult, TurnEnd
+from tezgah_core.sdk.events import Ending, Outcome, SessionEnd, ToolCall, ToolResult, TurnEnd
 from tezgah_core.sdk.harness import Harness
 from tezgah_core.sdk.host import Guard, HostInfo, Verb, folder
 from tezgah_core.sdk.native import Environment, Payload, Reply, Spec
@@ -23,6 +23,7 @@ EVENTS = {
     "BeforeTool": Spec.GATE,
     "AfterTool": Spec.RECORD,
     "AfterAgent": Spec.STOP,
+    "SessionEnd": Spec.RECORD,
 }
 ENDED = re.compile(r"^(?:Exit Code: (\d+)|Signal: \S+)$", re.MULTILINE)
 
@@ -63,10 +64,9 @@ def refusal(reason: str, notice: str) -> Reply:
 
 @hookimpl
 def arm(payload: Payload, harness: Harness) -> Reply:
-    event, session = hooks.event_name(payload, EVENTS, "SessionStart"), hooks.session_of(payload)
-    if event == "SessionStart":
-        return hooks.context_reply(event, harness.arm(hooks.arming(payload, event) or SessionStart(session)))
-    return hooks.context_reply(event, harness.arm(Prompt(session, payload.read(hooks.Prompted).prompt)))
+    event = hooks.event_name(payload, EVENTS, "SessionStart")
+    arming = hooks.arming(payload, "UserPromptSubmit" if event == "BeforeAgent" else event)
+    return hooks.context_reply(event, harness.arm(arming)) if arming else Reply.silent()
 
 
 @hookimpl
@@ -79,6 +79,9 @@ def gate(payload: Payload, harness: Harness) -> Reply:
 
 @hookimpl
 def record(payload: Payload, harness: Harness) -> Reply:
+    if hooks.event_name(payload, EVENTS, "AfterTool") == "SessionEnd":
+        harness.record(SessionEnd(hooks.session_of(payload)))
+        return Reply.silent()
     asked = call(payload)
     told = harness.record(ToolResult(asked, outcome(asked.tool, payload.data["tool_response"])))
     return hooks.context_reply("AfterTool", told)

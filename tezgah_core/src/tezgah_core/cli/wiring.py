@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import difflib
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -22,7 +21,8 @@ from tezgah_core.sdk.errors import TezgahError
 from tezgah_core.settings.scope import Scope
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
-_LISTED_SINGLY = 3
+_BULK = ("skills", "agents", "replies")
+_LISTED_SINGLY = 4
 _LINE_LIMIT = 400
 
 
@@ -97,15 +97,15 @@ def _verb(change: Change) -> str:
 
 def _own_files(changes: Sequence[Change], scope: Scope) -> Iterator[str]:
     """Many files under one folder make one line."""
-    under = Counter((_verb(change), parent) for change in changes for parent in change.path.parents)
-    groups: Counter[tuple[str, Path]] = Counter()
+    groups: dict[tuple[str, Path], list[Path]] = {}
     for change in changes:
-        verb = _verb(change)
-        # The folder that holds a set of skills is two above each of its files, or more.
-        near = [one for one in change.path.parents if one.name in ("skills", "agents", "replies")][:1]
-        groups[verb, near[0] if near and under[verb, near[0]] > _LISTED_SINGLY else change.path] += 1
-    for (verb, path), count in groups.items():
-        yield f"{verb} {shown(path, scope)}" + (f"/ ({count} files)" if count > 1 else "")
+        bulk = next((folder for folder in change.path.parents[:4] if folder.name in _BULK), change.path)
+        groups.setdefault((_verb(change), bulk), []).append(change.path)
+    for (verb, folder), paths in groups.items():
+        if len(paths) > _LISTED_SINGLY:
+            yield f"{verb} {len(paths)} files in {shown(folder, scope)}/"
+        else:
+            yield from (f"{verb} {shown(path, scope)}" for path in paths)
 
 
 def _diff(change: Change) -> Iterator[str]:

@@ -80,7 +80,7 @@ def with_items(document: bytes, like: Item, values: Sequence[object]) -> bytes:
         else:
             surplus.append(place)
     for place in reversed(surplus):
-        key = (*like.key, place)
+        key: documents.Key = (*like.key, place)
         if missing and not _shared_lists(documents.get(document, key), like.marker):
             document = documents.put(document, key, missing.pop())
         else:

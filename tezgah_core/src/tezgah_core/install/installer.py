@@ -134,8 +134,11 @@ def _locate(planner: Planner, order: Order) -> dict[tuple[str, Path], Placement]
     def locate(name: str) -> None:
         found = planner.sites.locate(planner.plugins.host(name))
         old = planner.placements.get((name, found.folder), found)
-        answers = {"status_line": order.status_line, "consent": order.consent}
-        choices = evolve(old.choices, **{key: value for key, value in answers.items() if value is not None})
+        choices = evolve(
+            old.choices,
+            status_line=old.choices.status_line if order.status_line is None else order.status_line,
+            consent=old.choices.consent if order.consent is None else order.consent,
+        )
         asked[name, found.folder] = evolve(old, variables=found.variables, choices=choices)
 
     for name in order.hosts:

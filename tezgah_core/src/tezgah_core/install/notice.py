@@ -91,5 +91,5 @@ def _check_in_background(scope: Scope) -> None:
 if __name__ == "__main__":
     from tezgah_core.install.releases import find_origin, newer_tag
 
-    tag = newer_tag(find_origin().tags(os.environ), current_version()) or ""
+    tag = newer_tag(find_origin(os.environ).tags(os.environ), current_version()) or ""
     _write(Places.of(os.environ), LastCheck(time.time(), current_version(), tag.removeprefix("v")))

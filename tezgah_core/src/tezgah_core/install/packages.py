@@ -32,7 +32,7 @@ class Package:
     plugins: tuple[str, ...]
 
     @classmethod
-    def of(cls, distribution: importlib_metadata.Distribution) -> Package:
+    def of(cls, distribution: importlib_metadata.IDistribution) -> Package:
         points = distribution.entry_points
         hosts, plugins = (tuple(sorted(points.select(group=group).names)) for group in (HOSTS, EXTENSIONS))
         return cls(canonicalize_name(distribution.name), distribution.version, hosts, plugins)
@@ -92,7 +92,7 @@ def add(installer: Installer, source: str, *, editable: bool) -> Package:
         _require_installed(package, need)
     if others := [str(need) for need in needs if not _is_ours(need)]:
         # With the core's own needs, so that they cannot be traded away for the plugin's.
-        installer.run("install", *others, *(importlib_metadata.requires("tezgah-core") or ()))
+        installer.run("install", "--quiet", *others, *(importlib_metadata.requires("tezgah-core") or ()))
     chosen = ["--editable", source] if editable else [source]
     installer.run("install", "--no-deps", *installer.renewing([package.name], chosen))
     return package

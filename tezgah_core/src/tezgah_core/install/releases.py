@@ -19,6 +19,7 @@ from tezgah_core.evidence.redaction import redact
 from tezgah_core.sdk.codec import structure
 from tezgah_core.sdk.errors import TezgahError
 from tezgah_core.sdk.native import Environment
+from tezgah_core.settings.git import git
 
 _DEADLINE_SECONDS = 60
 
@@ -63,17 +64,15 @@ class Origin:
     def requirements(self, tag: str | None) -> list[str]:
         """Each names its source, so that no index is asked. With no tag, the folder as it is now."""
         if tag is None:
-            return [f"{name} @ {self.url}/{part}".rstrip("/") for name, part in self.parts.items()]
-        return [
-            f"{name} @ git+{self.url}@{tag}" + (f"#subdirectory={part}" if part else "")
-            for name, part in self.parts.items()
-        ]
+            return [str(_folder(self.url) / part) for part in self.parts.values()]
+        source = f"git+{self.url}@{tag}"
+        return [f"{source}#subdirectory={part}" if part else source for part in self.parts.values()]
 
 
-def find_origin() -> Origin:
+def find_origin(env: Environment) -> Origin:
     sources = {
         str(canonicalize_name(distribution.name)): structure(json.loads(text), _DirectUrl)
-        for distribution in importlib_metadata.distributions()
+        for distribution in reversed(list(importlib_metadata.distributions()))
         if (text := distribution.read_text("direct_url.json"))
     }
     # With the root project, the others name a folder that the installer cloned and then deleted.
@@ -96,7 +95,9 @@ def find_origin() -> Origin:
             name: _split(other, name) for name, other in sources.items() if name.startswith("tezgah-hosts-")
         }
         # A plugin of the user's own may lie in the same folder, and is in no release.
-        parts |= {name: its for name, (base, its) in beside.items() if base == url and _is_tracked(url, its)}
+        parts |= {
+            name: its for name, (base, its) in beside.items() if base == url and _is_tracked(url, its, env)
+        }
     return Origin(url, parts, source.vcs_info is not None or (_folder(url) / ".git").exists())
 
 
@@ -121,9 +122,9 @@ def _split(source: _DirectUrl, name: str) -> tuple[str, str]:
     return base, part
 
 
-def _is_tracked(url: str, part: str) -> bool:
-    index = _folder(url) / ".git" / "index"
-    return not (url.startswith("file:") and index.is_file()) or f"{part}/".encode() in index.read_bytes()
+def _is_tracked(url: str, part: str, env: Environment) -> bool:
+    is_checkout = url.startswith("file:") and (_folder(url) / ".git").exists()
+    return not is_checkout or bool(git(_folder(url), env, "ls-files", "--", part))
 
 
 def _folder(url: str) -> Path:

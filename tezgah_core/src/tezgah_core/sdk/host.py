@@ -33,14 +33,12 @@ class Verb:
     """One of the five specs on this host.
 
     `support` says in a few words what it can do there. `silent` is the reply that changes nothing. `fault`
-    lets the call proceed and shows the user `MESSAGE`. `probe` makes a harmless payload for a directory,
-    with which `tezgah doctor` tries the wiring.
+    lets the call proceed and shows the user `MESSAGE`.
     """
 
     support: str
     silent: str = ""
     fault: str = MESSAGE
-    probe: Callable[[Path], Mapping[str, object]] | None = None
 
 
 @frozen

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 import click
@@ -158,9 +159,7 @@ def check(name: str, as_json: bool) -> None:
 
 
 def _listed(name: str, scope: Scope, wired: bool) -> Listed:
-    distribution = installed().host_points[name].dist
-    metadata = distribution and distribution.metadata
-    package = (metadata["Name"], metadata["Version"]) if metadata else ("", "")
+    package = _package(name)
     try:
         info = installed().host(name).info
         detected, folder = is_detected(info, scope.env), str(info.folder(scope.env))
@@ -169,6 +168,14 @@ def _listed(name: str, scope: Scope, wired: bool) -> Listed:
         return Listed(name, *package, wired, problem=cause)
     verbs = {str(spec): verb.support for spec, verb in info.verbs.items()}
     return Listed(name, *package, wired, info.title, detected, info.verified, folder, verbs, info.limits)
+
+
+def _package(name: str) -> tuple[str, str]:
+    """Its distribution and version. The library's parser would take a tenth of this command's time."""
+    distribution = installed().host_points[name].dist
+    text = (distribution and (distribution.read_text("METADATA") or distribution.read_text("PKG-INFO"))) or ""
+    fields = dict(reversed(re.findall(r"^(Name|Version): (\S+)", text, re.MULTILINE)))
+    return fields.get("Name", ""), fields.get("Version", "")
 
 
 def _row(host: Listed) -> tuple[str, ...]:

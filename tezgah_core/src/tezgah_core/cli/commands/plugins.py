@@ -17,15 +17,6 @@ from tezgah_core.install.detection import wired_hosts
 from tezgah_core.runtime.plugins import installed
 from tezgah_core.sdk.errors import TezgahError
 
-_LOADS = """
-import sys
-from tezgah_core.runtime.plugins import installed
-installed().hosts(), installed().collect("commands")
-named = (f"plugin {name} " for name in sys.argv[1:]), (f"host {name} " for name in sys.argv[1:])
-starts = tuple(start for group in named for start in group)
-print(*(line for line in installed().problems.values() if line.startswith(starts)), sep="\\n")
-"""
-
 
 @click.group("plugins")
 def command() -> None:
@@ -75,10 +66,14 @@ def add(source: str, editable: bool) -> None:
     elif source.startswith(("-", ".", "/", "~")):
         raise TezgahError(f"{source} does not exist. Give a folder, a wheel or a git URL.")
     package = packages.add(packages.Installer.find(here.scope().env), source, editable=editable)
-    # This process has already listed its plugins.
-    trial = [sys.executable, "-I", "-c", _LOADS, *package.hosts, *package.plugins]
-    if problems := subprocess.run(trial, capture_output=True, text=True, check=False).stdout.strip():
-        raise TezgahError(f"{package.name} is installed, but: {problems}")
+    # This process listed its plugins before that one came.
+    trial = [sys.executable, "-I", "-m", "tezgah_core.cli", "plugins", "list"]
+    problems = subprocess.run(trial, capture_output=True, text=True, check=False).stderr.splitlines()
+    names = tuple(
+        f"{kind} {name} " for kind in ("plugin", "host") for name in (*package.hosts, *package.plugins)
+    )
+    if own := [problem for problem in problems if problem.startswith(names)]:
+        raise TezgahError(f"{package.name} is installed, but {' '.join(own)}")
     say(f"Added {package.name} {package.version}.")
     if package.hosts:
         say(f"To wire it: tezgah install --hosts {','.join(package.hosts)}")

@@ -45,7 +45,7 @@ def command(version: str | None, dry_run: bool, notify: bool | None) -> None:
         say(f"The daily check for a newer release is {'on' if notify else 'off'}.")
         return
     try:
-        origin, current = releases.find_origin(), current_version()
+        origin, current = releases.find_origin(scope.env), current_version()
     except releases.ManagedElsewhereError as error:
         if not dry_run or version:
             raise
