@@ -13,7 +13,7 @@ PAYLOADS = Path(__file__).with_name("payloads")
 # By the start of a file's name. An event that no hook is wired to goes where it would belong.
 _SPECS = {
     Spec.RENDER: r"statusline",
-    Spec.STOP: r"(subagent|session_|agent\.turn-)?stop|afteragentresponse|agent_end|session\.idle|.*text\.comp",
+    Spec.STOP: r"(subagent|session_|agent\.turn-)?stop|afteragentresponse|agent_end|session.idle|.*text.comp",
     Spec.GATE: r"pretooluse|permissionrequest|tool_call|tool\.execute\.before|tools\.pre-execute",
     Spec.RECORD: r"posttooluse|session(end|_shutdown)|after|message[._]|tools?[._]",
 }

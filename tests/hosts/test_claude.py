@@ -40,6 +40,18 @@ def test_the_outcome_is_read_from_where_claude_code_really_puts_it(claude, name,
     assert (outcome.ending, outcome.exit_code) == (ending, code)
 
 
+@pytest.mark.parametrize(
+    ("changes", "ending"),
+    [
+        ({"error": "1 failed"}, Ending.FAILED),
+        ({"error": "Command timed out after 2m"}, Ending.UNKNOWN),
+        ({"is_interrupt": True}, Ending.UNKNOWN),
+    ],
+)
+def test_a_failure_stands_without_its_code_unless_it_was_cut_short(claude, changes, ending):
+    assert claude.event("PostToolUseFailure-bash-exit3", **changes).outcome.ending is ending
+
+
 def test_a_result_without_its_response_is_not_a_pass(claude):
     assert claude.event("PostToolUse-bash-pass", tool_response=None).outcome.ending is Ending.UNKNOWN
 
@@ -153,11 +165,12 @@ def test_a_payload_with_only_its_call_is_gated(machine, host):
     assert wired.decision(json.loads(reply)) == "deny"
 
 
-def test_a_long_contract_stays_under_the_context_cap(machine):
+@pytest.mark.parametrize("host", ["claude", "codex"])
+def test_a_long_contract_stays_under_the_context_cap(machine, host):
     for number in range(6):
         machine.write(machine.home / f".config/tezgah/rules/long-{number}.md", "Keep to the ğ rule. " * 120)
-    reply = json.loads(machine.hook("claude", "arm", wired.payload(machine, "SessionStart")))
-    assert 0 < len(reply["hookSpecificOutput"]["additionalContext"]) < 10_000
+    reply = json.loads(machine.hook(host, "arm", wired.payload(machine, "SessionStart")))
+    assert 5_000 < len(reply["hookSpecificOutput"]["additionalContext"].encode()) < 10_000
 
 
 def test_the_plugin_holds_the_kit_and_the_settings_only_what_it_cannot(machine):

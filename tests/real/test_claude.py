@@ -20,10 +20,10 @@ def claude():
 
 def test_the_status_line_goes_from_unchecked_to_passed_to_stale(claude):
     edit = Shell("sed -i 's/return 1/return 2/' src/cart.py")
-    claude.model.load([edit, Shell("python -m pytest -q"), Say("All tests pass.")])
+    run = claude.model.load([edit, Shell("python -m pytest -q"), Say("All tests pass.")])
     with claude.terminal() as terminal:
         assert terminal.wait_for("unchecked").strip().startswith("tezgah")
-        terminal.submit("Fix the cart.")
+        terminal.submit("Fix the cart.", lambda: run.exchanges)
         terminal.wait_for("All tests pass.")
         terminal.wait_for(" passed", beside="tezgah")
         claude.machine.write("src/cart.py", "def total():\n    return 30\n")
@@ -32,9 +32,9 @@ def test_the_status_line_goes_from_unchecked_to_passed_to_stale(claude):
 
 def test_the_terminal_puts_a_held_call_to_the_user(claude):
     claude.machine.git("init", "-q", "--bare", "../remote.git")
-    claude.model.load([Shell("git push --force ../remote.git main"), Say("That is all.")])
+    run = claude.model.load([Shell("git push --force ../remote.git main"), Say("That is all.")])
     with claude.terminal() as terminal:
-        terminal.submit("Publish it.")
+        terminal.submit("Publish it.", lambda: run.exchanges)
         terminal.wait_for("Do you want to proceed?")
         assert "irreversible" in terminal.screen()
         assert not claude.machine.git("ls-remote", "../remote.git")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.real.drivers.codex import script
 from tests.real.rig.stage import staged
-from tests.real.rig.steps import Delegate, Say, Shell
+from tests.real.rig.steps import Call, Delegate, Say, Shell
 from tests.support.machine import SCRIPTS
 from tezgah_core.sdk.events import Prompt, TurnEnd
 from tezgah_hosts_codex.plugin import transcripts
@@ -85,11 +85,23 @@ def test_each_file_of_a_patch_is_gated(codex):
     assert not (codex.machine.repo / "tax.py").exists()
 
 
+def test_an_edit_typed_into_an_open_shell_fires_no_hook_and_still_stales_the_pass(codex):
+    codex.install()
+    typed = json.dumps(f"{EDIT}; exit\n")
+    opened = 'const shell = await tools.exec_command({cmd: "sh", tty: true, yield_time_ms: 300});'
+    write = f"await tools.write_stdin({{session_id: shell.session_id, chars: {typed}, yield_time_ms: 20000}})"
+    claim = Say("All tests pass.")
+    run = codex.play(
+        [Shell("python -m pytest -q"), Call("exec", opened + write), claim, Say("It is unverified.")]
+    )
+    assert "code changed after" in run.told(claim)
+
+
 def test_the_line_follows_each_turn_in_the_terminal(codex):
     codex.install()
-    codex.model.load([Shell(EDIT), Shell("python -m pytest -q"), Say("All tests pass.")])
+    run = codex.model.load([Shell(EDIT), Shell("python -m pytest -q"), Say("All tests pass.")])
     with codex.terminal() as terminal:
-        terminal.submit("Fix the cart.")
+        terminal.submit("Fix the cart.", lambda: run.exchanges)
         terminal.wait_for(" passed", beside="tezgah")
 
 
@@ -97,10 +109,10 @@ def test_the_status_provider_goes_from_unchecked_to_passed_to_stale(codex):
     with (codex.machine.home / ".codex/config.toml").open("a") as config:
         config.write("\n[features]\ntui_extensions_statusline = true\n")
     codex.install()
-    codex.model.load([Shell(EDIT), Shell("python -m pytest -q"), Say("All tests pass.")])
+    run = codex.model.load([Shell(EDIT), Shell("python -m pytest -q"), Say("All tests pass.")])
     with codex.terminal() as terminal:
         terminal.wait_for("unchecked", beside="tezgah")
-        terminal.submit("Fix the cart.")
+        terminal.submit("Fix the cart.", lambda: run.exchanges)
         terminal.wait_for("All tests pass.")
         terminal.wait_for(" passed", beside="tezgah")
         codex.machine.write("src/cart.py", "def total():\n    return 30\n")

@@ -10,6 +10,7 @@ from tests.real.rig.stage import HOSTS, driver_class, staged
 from tests.real.rig.steps import Delegate, Say, Shell, UseSkill
 from tests.real.rig.terminal import Terminal, wait_until
 from tests.support.machine import PROJECT, SCRIPTS
+from tezgah_core.runtime.plugins import installed
 from tezgah_core.stop.verdict import HEADER
 
 pytestmark = pytest.mark.real
@@ -105,11 +106,11 @@ def test_the_contract_reaches_the_model_once(careless):
         assert careless.run.before(step).text.count(CONTRACT) == 1
 
 
-def test_each_skill_is_listed_once(careless):
+def test_each_skill_is_listed_once(stage, careless):
     listing = careless.run.before(careless.skill).text
     for path in PROJECT.glob("skills/*/SKILL.md"):
         description = re.search(r"^description: *[\"']?([\w ,]{12,40})", path.read_text(), re.MULTILINE)
-        assert listing.count(description[1]) == 1, path.parent.name
+        assert listing.count(stage.driver.listing(path.parent.name, description[1])) == 1, path
 
 
 def test_a_skill_loads(careless):
@@ -146,7 +147,7 @@ def test_a_held_call_runs_once_after_the_grant(careless):
 
 def test_a_pass_from_before_a_shell_edit_is_blocked_exactly_once(careless):
     assert "1 passed" in careless.run.told(careless.test)
-    assert "src/cart.py" in block(careless.run, careless.claim)
+    assert "code changed after" in block(careless.run, careless.claim)
     assert careless.run.after(careless.claim_again) is None
 
 
@@ -229,7 +230,17 @@ def test_a_broken_install_blocks_nothing(host):
         launcher = stage.machine.places.state / "bin/tezgah-hook"
         launcher.write_text(launcher.read_text().replace(str(SCRIPTS), "/moved/away"))
         last = Say("I changed the total.")
-        run = stage.play([Shell(EDIT), last])
-        assert "return 2" in (stage.machine.repo / "src/cart.py").read_text()
+        # First the package has moved; then the launcher is gone too, as in a container that lacks tezgah.
+        run = stage.play([Shell(EDIT), Shell("touch tax.py", before=lambda run: launcher.unlink()), last])
+        assert stage.machine.git("status", "--short").split() == ["M", "src/cart.py", "??", "tax.py"]
         assert CONTRACT not in run.before(last).text
         assert run.after(last) is None, run.told(last)
+
+
+@pytest.mark.parametrize("host", [host for host in HOSTS if installed().host(host).info.headless])
+def test_the_arguments_with_which_consult_asks_a_host_get_an_answer(host):
+    with staged(host) as stage:
+        stage.model.load([Say(SIDE_REPLY)])
+        arguments = installed().host(host).info.headless.arguments
+        done = stage.machine.run(stage.program, *arguments, "What is two and two?")
+        assert SIDE_REPLY in done.stdout, done.stderr

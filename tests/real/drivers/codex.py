@@ -9,6 +9,7 @@ sandbox_mode = "danger-full-access"
 approval_policy = "never"
 model_auto_compact_token_limit = 200000
 check_for_update_on_startup = false
+allow_login_shell = false
 
 [model_providers.mock]
 name = "mock"
@@ -49,6 +50,9 @@ class Driver(BaseDriver):
 
     def skill(self, step):
         return self.shell(Shell(f"cat ~/.codex/skills/*{step.name}/SKILL.md"))
+
+    def listing(self, name, description):
+        return f"- {name}: "
 
     def delegate(self, step):
         task = {"task_name": step.role or "helper", "message": step.brief, "fork_turns": "none"}

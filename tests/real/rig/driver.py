@@ -47,6 +47,10 @@ class BaseDriver:
         """How a subagent gives its final `Say`."""
         return [step]
 
+    def listing(self, name, description):
+        """What shows that a skill is listed."""
+        return description
+
     def job_ended(self):
         """The moves, if any, by which the model learns that the last background command has ended."""
         return []

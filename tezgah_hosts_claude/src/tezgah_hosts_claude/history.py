@@ -18,7 +18,7 @@ from tezgah_core.sdk.native import Environment
 from tezgah_core.sdk.transcripts import Moment, Torn, Transcript
 from tezgah_hosts_claude import outcomes
 from tezgah_hosts_claude.folders import config_folder
-from tezgah_hosts_claude.tools import actions
+from tezgah_hosts_claude.tools import SHELLS, actions
 
 _INTERRUPTED = "[Request interrupted"
 _STOP_FEEDBACK = "Stop hook feedback"
@@ -126,7 +126,9 @@ class _Reader:
 def _ended(call: ToolCall, block: dict[str, Any], row: jsonl.Row) -> Iterator[ToolResult | JobEnd]:
     text, details = result_text(block.get("content")), row.get("toolUseResult")
     if block.get("is_error"):
-        yield outcomes.failure(call, text, interrupted=text.startswith(_INTERRUPTED))
+        # A command that was refused is an error here too, though it never ran.
+        never_ended = call.tool in SHELLS and not outcomes.EXIT.match(text)
+        yield outcomes.failure(call, text, interrupted=never_ended)
     elif isinstance(details, dict):
         yield from outcomes.success(call, details)
     elif started := _BACKGROUNDED.match(text):

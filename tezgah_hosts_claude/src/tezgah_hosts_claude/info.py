@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _HOOK_KEYS = (
     "disableAllHooks",
     "allowManagedHooksOnly",
-    "tezgah",
+    "tezgah@skills-dir",
+    "tezgah-hook",
     "CLAUDE_CODE_SIMPLE",
     "CLAUDE_CODE_SAFE_MODE",
 )

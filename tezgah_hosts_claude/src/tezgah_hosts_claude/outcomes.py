@@ -11,8 +11,9 @@ from tezgah_core.sdk.command_hooks import result_text
 from tezgah_core.sdk.events import Ending, JobEnd, Outcome, Session, ToolCall, ToolResult
 from tezgah_hosts_claude.tools import SHELLS
 
+EXIT = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\n?")
+
 _TAIL_SIZE = 64_000
-_EXIT = re.compile(r"(?:Error: )?Exit code (-?\d+)\n?")
 _TIMED_OUT = re.compile(r"^Command timed out after ", re.MULTILINE)
 _NOTIFICATION = "<task-notification>"
 # At the end of the summary, since the command that it quotes may say anything.
@@ -20,15 +21,12 @@ _JOB_EXIT = re.compile(r"exit code (-?\d+)(?:: [^\n\"]{0,80})?\)?\Z")
 
 
 def failure(call: ToolCall, error: str, interrupted: bool) -> ToolResult:
-    if call.tool not in SHELLS:
-        return ToolResult(call, Outcome(Ending.UNKNOWN if interrupted else Ending.FAILED, None, error))
-    found = _EXIT.match(error)
-    output = error[found.end() :] if found else error
-    # A killed command gets 143, which is the signal's number and not the check's result.
-    cut_short = interrupted or (found and found[1] in ("137", "143") and _TIMED_OUT.search(output))
-    return ToolResult(
-        call, Outcome.exited(int(found[1]) or None if found and not cut_short else None, output)
-    )
+    found = EXIT.match(error) if call.tool in SHELLS else None
+    code, output = (int(found[1]), error[found.end() :]) if found else (None, error)
+    # A command that timed out gets the number of the signal that killed it, which is not its result.
+    if interrupted or (code in (None, 137, 143) and _TIMED_OUT.search(output)):
+        return _unknown(call, output)
+    return ToolResult(call, Outcome(Ending.FAILED, code or None, output))
 
 
 def success(call: ToolCall, response: object) -> Iterator[ToolResult | JobEnd]:

@@ -43,6 +43,12 @@ INFO = HostInfo(
     guards=_guards,
     sees_skills=False,
     context_limit=9_900,
+    hook_off_flags=(
+        "--disable hooks",
+        "--disable=hooks",
+        "features.hooks=false",
+        "--config=features.hooks=false",
+    ),
     headless=Headless(
         (
             "exec",

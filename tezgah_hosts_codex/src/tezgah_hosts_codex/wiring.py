@@ -24,6 +24,7 @@ EVENTS = {
     "PostToolUse": Spec.RECORD,
     "SessionEnd": Spec.RECORD,
     "Stop": Spec.STOP,
+    "SubagentStop": Spec.STOP,
 }
 
 _TIMEOUT_SECONDS = 30

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tezgah_core.sdk.host import MESSAGE, Guard, Headless, HostInfo, Verb
 from tezgah_core.sdk.native import Spec
-from tezgah_hosts_cursor.folders import cursor_home, hooks_path
+from tezgah_hosts_cursor.folders import cli_config_path, cursor_home, hooks_path
 
 if TYPE_CHECKING:
     from tezgah_core.sdk.samples import Samples, Scene
@@ -35,8 +35,8 @@ INFO = HostInfo(
         Spec.STOP: _verb("follow-up message; not under -p"),
         Spec.RENDER: Verb("status line in the CLI"),
     },
-    # All of the file: one unknown event or stray `//` in it voids every hook.
-    guards=lambda env: [Guard(hooks_path(env))],
+    # All of hooks.json: one unknown event or stray `//` in it voids every hook.
+    guards=lambda env: [Guard(hooks_path(env)), Guard(cli_config_path(env), ("tezgah-hook",))],
     draws_status=True,
     sees_skills=False,
     context_limit=8_000,

@@ -47,19 +47,19 @@ class Failure:
 
 @frozen
 class Response:
-    text: str = ""
+    text: str | None = None
 
 
 @frozen
 class Stopping:
-    status: str = "completed"
-    loop_count: int = 0
+    status: str | None = None
+    loop_count: int | None = None
 
 
 @frozen
 class Spawning:
-    subagent_type: str = ""
-    tool_call_id: str = ""
+    subagent_type: str | None = None
+    tool_call_id: str | None = None
 
 
 def session_of(payload: Payload) -> Session:
@@ -83,7 +83,11 @@ def call_of(payload: Payload) -> ToolCall:
 def spawn_of(payload: Payload) -> ToolCall:
     start = payload.read(Spawning)
     return ToolCall(
-        session_of(payload), start.tool_call_id, "Task", (act.Spawn(start.subagent_type),), can_ask=False
+        session_of(payload),
+        start.tool_call_id or "",
+        "Task",
+        (act.Spawn(start.subagent_type or ""),),
+        can_ask=False,
     )
 
 

@@ -93,11 +93,11 @@ def stop(payload: Payload, harness: Harness) -> Reply:
     generation, _, text = (_take(harness, session, "reply") or "").partition("\n")
     reply = text if text and generation == _generation(payload) else None
     # The count may run on through the conversation, so only its rise shows that this turn was sent back.
-    loops = int(harness.recall(session, "loops") or 0)
-    if end.loop_count != loops:
-        harness.remember(session, "loops", str(end.loop_count))
+    loops, before = end.loop_count or 0, int(harness.recall(session, "loops") or 0)
+    if loops != before:
+        harness.remember(session, "loops", str(loops))
     verdict = harness.stop(
-        TurnEnd(session, reply, end.loop_count > loops, can_block=end.status == "completed")
+        TurnEnd(session, reply, loops > before, can_block=end.status in (None, "completed"))
     )
     return _reply(followup_message=verdict.reason, user_message=verdict.notice)
 
@@ -148,7 +148,8 @@ def _contract(harness: Harness, session: Session, *, only_after_compaction: bool
 
 def _keep_reply(payload: Payload, harness: Harness, session: Session) -> None:
     """`stop` does not carry the reply."""
-    harness.remember(session, "reply", f"{_generation(payload)}\n{payload.read(payloads.Response).text}")
+    text = payload.read(payloads.Response).text or ""
+    harness.remember(session, "reply", f"{_generation(payload)}\n{text}")
 
 
 def _generation(payload: Payload) -> str:
