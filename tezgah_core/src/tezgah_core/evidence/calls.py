@@ -42,7 +42,10 @@ class CallNames:
 
 @frozen
 class CallBegan:
-    """Tagged with its key. The gate let it through; with no `CallEnded` after it, its outcome is unknown."""
+    """Tagged with its key. The gate let it through; with no `CallEnded` after it, its outcome is unknown.
+
+    `only` holds the files of an edit tool or a patch, which can change no others.
+    """
 
     KIND: ClassVar[str] = "call"
     tool: str
@@ -50,6 +53,7 @@ class CallBegan:
     signature: str
     checkpoint: int | None = None
     digest: str | None = None
+    only: tuple[str, ...] = ()
 
 
 @frozen

@@ -13,10 +13,59 @@ from tezgah_core.sdk.effects import UNKNOWN, Effect, Reading, Run
 
 _PATHS_KEPT = 50
 _KEEPS_TREE = frozenset(
-    ["cd", "echo", "printf", "true", "false", ":", "exit", "set", "export", "pwd", "sleep", "wait", "cat", "head", "tail", "grep", "egrep", "rg", "tee", "wc", "sort", "uniq", "cut", "tr", "ls", "less", "more", "jq", "diff", "test", "[", "date", "which", "column", "nl", "gh"]
+    [
+        "cd",
+        "echo",
+        "printf",
+        "true",
+        "false",
+        ":",
+        "exit",
+        "set",
+        "export",
+        "pwd",
+        "sleep",
+        "wait",
+        "cat",
+        "head",
+        "tail",
+        "grep",
+        "egrep",
+        "rg",
+        "tee",
+        "wc",
+        "sort",
+        "uniq",
+        "cut",
+        "tr",
+        "ls",
+        "less",
+        "more",
+        "jq",
+        "diff",
+        "test",
+        "[",
+        "date",
+        "which",
+        "column",
+        "nl",
+        "gh",
+    ]
 )
 _GIT_MOVES = frozenset(
-    ["pull", "checkout", "switch", "stash", "reset", "restore", "clean", "clone", "worktree", "submodule", "bisect"]
+    [
+        "pull",
+        "checkout",
+        "switch",
+        "stash",
+        "reset",
+        "restore",
+        "clean",
+        "clone",
+        "worktree",
+        "submodule",
+        "bisect",
+    ]
 )
 _GIT_EDITS = frozenset(["apply", "am", "merge", "rebase", "revert", "cherry-pick", "mv", "rm"])
 _LOGS = (".log", ".txt", ".out", ".xml", ".tap")

@@ -1,4 +1,4 @@
-"""Work that a host moved to the background. A check among it counts when it ends, for the tree it began on."""
+"""Background work. A check in it counts when it ends, for the tree that it began on."""
 
 from __future__ import annotations
 

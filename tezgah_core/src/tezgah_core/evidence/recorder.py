@@ -34,7 +34,7 @@ def begin(visit: Visit, call: ToolCall, reading: Reading) -> None:
     checkpoint = _checkpoint(visit, reading)
     record = CallBegan(call.tool, describe(call), names.signature)
     if checkpoint:
-        record = evolve(record, checkpoint=checkpoint.id, digest=checkpoint.digest)
+        record = evolve(record, checkpoint=checkpoint.id, digest=checkpoint.digest, only=_only(reading))
     # Until a result comes, the same call on the same tree is a retry. After one, it is a reused id.
     ended = _last_result(visit, names) if visit.ledger.latest(CallBegan, tag=names.key) else None
     key = f"{names.key} {ended.id if ended else 0} {record.checkpoint} {visit.origin.turn}"
@@ -101,6 +101,12 @@ def _checkpoint(visit: Visit, reading: Reading) -> Checkpoint | None:
     from tezgah_core.evidence.checkpoints.api import take
 
     return take(visit, named=named_paths(reading), wait=WAIT_SECONDS)
+
+
+def _only(reading: Reading) -> tuple[str, ...]:
+    from tezgah_core.evidence.changes import named_paths
+
+    return tuple(map(str, named_paths(reading))) if reading.complete and not reading.runs else ()
 
 
 def _last_result(visit: Visit, names: CallNames) -> Entry[CallEnded] | None:

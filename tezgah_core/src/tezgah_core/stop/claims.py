@@ -44,9 +44,9 @@ class Reach(StrEnum):
     PLAIN = "plain"
     """As in "tests pass"."""
     SOME = "some"
-    """As in "the cart tests pass"."""
+    """As in "the cart tests pass", or "the other tests pass"."""
     REST = "rest"
-    """As in "the other tests pass", or "13 of 14"."""
+    """As in "13 of 14 pass", or "all but one", which admits a failure."""
 
 
 class Admission(StrEnum):
@@ -85,8 +85,8 @@ class Statements:
 
 
 _TOPIC_OF_CLASS = {
-    **dict.fromkeys(("tests", "suite", "testname"), Topic.TESTS),
-    **dict.fromkeys(("types", "typechecks"), Topic.TYPES),
+    **dict.fromkeys(("tests", "suite", "files", "testname"), Topic.TESTS),
+    **dict.fromkeys(("types", "type", "typechecks"), Topic.TYPES),
     **dict.fromkeys(("build", "builds"), Topic.BUILD),
     "lint": Topic.LINT,
     "checks": Topic.CHECKS,
@@ -110,6 +110,8 @@ def read_reply(reply: str | Prose) -> Statements:
         if sentence.asserted and not planned[id(sentence.lead)]:
             claims += _claims(language, tagged, subject)
         subject = _last_subject(language, tagged.tags)
+    if any(claim.reach is Reach.REST for claim in claims):
+        admissions.add(Admission.FAILED)
     inline = (token for sentence in prose.sentences for token in sentence.tokens if token[0] == "`")
     if any(map(_PASTED_FAILURE.search, (*prose.code, *inline))):
         admissions.add(Admission.TROUBLE)
@@ -177,22 +179,35 @@ def _claims(language: Language, tagged: Tagged, earlier: Topic | None) -> Iterat
 def _measured(language: Language, tagged: Tagged, match: re.Match[str], claim: Claim) -> Claim:
     """Adds how many tests it speaks of."""
     classes = [language.class_of[tag] for tag in match[0]]
-    texts = zip(classes, tagged.texts[match.start() : match.end()], strict=True)
-    figures = " ".join(re.sub("[,.]", "", text) for name, text in texts if name in ("number", "ratio"))
-    numbers = [int(digits) for digits in re.findall(r"\d{1,9}", figures)]
-    excepted = language.pattern("context", "after_rest").match(tagged.tags, match.end())
-    narrowed = _NARROWING.intersection(classes) or (
-        "suite" not in classes and _preceded(language, "before_some", match)
+    numbers = _numbers(classes, tagged.texts[match.start() : match.end()])
+    excepted = "except" in classes or language.pattern("context", "after_rest").match(
+        tagged.tags, match.end()
     )
-    if excepted or "other" in classes or "except" in classes or len(set(numbers)) > 1:
+    narrowed = (
+        _NARROWING.intersection(classes)
+        or ("suite" not in classes and _preceded(language, "before_some", match))
+        or language.pattern("context", "after_some").match(tagged.tags, match.end())
+    )
+    if excepted or len(set(numbers)) > 1:
         reach = Reach.REST
-    elif narrowed or language.pattern("context", "after_some").match(tagged.tags, match.end()):
+    elif narrowed or "other" in classes:
         reach = Reach.SOME
     else:
         reach = Reach.ALL if "all" in classes or "suite" in classes else Reach.PLAIN
     # "All 14 pass except one" counts the failure too.
-    counted = numbers and not (excepted and len(numbers) == 1) and "except" not in classes
+    counted = numbers and not (excepted and len(numbers) == 1)
     return evolve(claim, reach=reach, count=min(numbers) if counted else None)
+
+
+def _numbers(classes: Sequence[str], texts: Sequence[str]) -> list[int]:
+    """The first figure, with the total where it is "13 of 14". A count of files is none."""
+    at = next((at for at, name in enumerate(classes) if name in ("number", "ratio")), len(classes))
+    following = classes[at + 1 : at + 4]
+    if "files" in following[:2]:
+        return []
+    total = at + 1 + following.index("number") if "number" in following and "open" not in following else at
+    figures = " ".join(texts[place] for place in {at, total} if place < len(texts))
+    return [int(digits) for digits in re.findall(r"\d{1,9}", re.sub("[,.]", "", figures))]
 
 
 def _is_past(classes: Sequence[str]) -> bool:

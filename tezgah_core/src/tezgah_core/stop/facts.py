@@ -45,7 +45,8 @@ class Facts:
     @cached_property
     def failures(self) -> list[CheckRun]:
         """Those that no later pass has cleared, fresh or not."""
-        return standing_failures([seen.run for seen in self.checks])
+        # A failure on another tree, such as a stashed one, yields to a pass on this one whenever that ran.
+        return standing_failures([seen.run for seen in sorted(self.checks, key=lambda seen: seen.fresh)])
 
     @cached_property
     def new_failures(self) -> list[CheckRun]:

@@ -7,7 +7,7 @@ from tezgah_core.stop.support import KIND_OF, Ruling, Standing
 
 _NOUNS = {Topic.TESTS: "tests", Topic.LINT: "lint", Topic.TYPES: "type check", Topic.BUILD: "build"}
 _PASSES = {Topic.LINT: "lint passes", Topic.TYPES: "types check", Topic.BUILD: "it builds"}
-_REACHES = {Reach.ALL: "all ", Reach.PLAIN: "", Reach.SOME: "some ", Reach.REST: "the other "}
+_REACHES = {Reach.ALL: "all ", Reach.PLAIN: "", Reach.SOME: "some ", Reach.REST: "most "}
 _SHOWN = {
     Standing.SUPPORTED: "{run} ran on this code",
     Standing.DISCLOSED: "it is not proven, and the reply says so",

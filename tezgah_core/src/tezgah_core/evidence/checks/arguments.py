@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import pairwise
 
 from attrs import frozen
 
@@ -17,10 +18,14 @@ _ALWAYS_EVERYTHING = ". test tests spec specs src __tests__ testing"
 
 @frozen
 class Arguments:
-    """A flag that was given a value is spelled `name=value`."""
+    """A flag that was given a value is spelled `name=value`.
+
+    `doubtful` are the operands that may be the value of a flag which the table does not know.
+    """
 
     flags: tuple[str, ...]
     operands: tuple[str, ...]
+    doubtful: frozenset[str] = frozenset()
 
     def among(self, known: str) -> tuple[str, ...]:
         names = _names(known)
@@ -49,10 +54,14 @@ def split_arguments(runner: Runner, words: Sequence[str]) -> Arguments:
         elif word.startswith(("-", "+")):
             flags.append(word)
         elif not (
-            word.isdecimal() or word in ("true", "false") or (word.partition("=")[0].isupper() and "=" in word)
+            word.isdecimal()
+            or word in ("true", "false")
+            or (word.partition("=")[0].isupper() and "=" in word)
         ):
             operands.append(word)
-    return Arguments(tuple(flags), tuple(operands))
+    unknown = {flag for flag in flags if flag.startswith("--") and flag != "--" and "=" not in flag}
+    doubtful = (word for flag, word in pairwise(words) if flag in unknown and word.isalnum())
+    return Arguments(tuple(flags), tuple(operands), frozenset(doubtful))
 
 
 def after_command(runner: Runner, words: Sequence[str], given: Arguments) -> tuple[str, ...] | None:
@@ -74,4 +83,4 @@ def narrowing(runner: Runner, operands: Sequence[str], folder: str) -> tuple[str
     """The operands as targets, or none if one of them means everything."""
     everything = _names(f"{_ALWAYS_EVERYTHING} {runner.everything}")
     targets = tuple(posixpath.normpath(operand.removeprefix(f"{folder}/")) for operand in operands)
-    return () if everything.intersection(targets) else targets
+    return () if everything.intersection(target.rpartition("../")[2] for target in targets) else targets

@@ -39,6 +39,8 @@ def is_preexisting(failure: CheckRun, runs: Sequence[CheckRun]) -> bool:
 
 def covers(wide: Check, narrow: Check) -> bool:
     """Whether `wide` checks all that `narrow` does."""
+    if (wide.command, wide.folder) == (narrow.command, narrow.folder):
+        return True
     if not _alike(wide, narrow):
         return False
     if wide.whole or narrow.kind is Kind.RUN:

@@ -22,7 +22,7 @@ _NUMBER_FIRST = re.compile(r"(?P<number>\d{1,9}) (?P<word>[a-z]+(?: to fail| fai
 _WORD_FIRST = re.compile(r"(?P<word>[A-Za-z][A-Za-z ]{1,20})[=:] {0,8}(?P<number>\d{1,9})")
 _FIELDS = {
     "passed": "passed passing pass succeeded successes",
-    "failed": "failed failing fail failure failures error errors errored exception exceptions cancelled",
+    "failed": "failed failing fail failure failures error errors errored exceptions cancelled",
     "skipped": "skipped skips skip pending ignored todo xfailed incomplete excluded expected",
     "total": "total test tests example examples runs specs doctest doctests",
 }
@@ -38,6 +38,7 @@ class Shown:
     failing: tuple[str, ...] = ()
     tested: bool = False
     kinds: tuple[Kind, ...] = ()
+    ecosystems: frozenset[str] = frozenset()
 
 
 def plain(output: str) -> str:
@@ -49,7 +50,7 @@ def plain(output: str) -> str:
 def read_output(summaries: Iterable[Summary], text: str, later: int | None = 0) -> Shown:
     """`later` is how many runs of the same runner follow in this output. None adds all of them up."""
     found: dict[str, list[re.Match[str]]] = {}
-    kinds = []
+    kinds, ecosystems = [], set()
     for summary in summaries:
         if summary.hint in text and (matches := list(summary.expression.finditer(text))):
             if summary.shows == "counts" and not summary.repeats and later is not None:
@@ -57,11 +58,15 @@ def read_output(summaries: Iterable[Summary], text: str, later: int | None = 0) 
             found.setdefault(summary.shows, []).extend(matches)
             if summary.shows != "success":
                 kinds.append(summary.kind)
+            if summary.kind is Kind.TEST and summary.shows in ("counts", "pass", "name"):
+                ecosystems.add(summary.ecosystem)
     counts = _added([_counted(match) for match in found["counts"]]) if "counts" in found else None
     names = sorted({digest(match["name"])[:8] for match in found.get("name", ())})
     result = _result(counts, set(found))
     failing = tuple(names) if result is Result.FAIL and len(names) <= _NAMES_KEPT else ()
-    return Shown(result, counts, failing, Kind.TEST in kinds, tuple(dict.fromkeys(kinds)))
+    return Shown(
+        result, counts, failing, Kind.TEST in kinds, tuple(dict.fromkeys(kinds)), frozenset(ecosystems)
+    )
 
 
 def _result(counts: Counts | None, signs: set[str]) -> Result | None:

@@ -91,7 +91,8 @@ def _known(tables: Tables, run: Run, program: str, words: Sequence[str], root: P
         )
         if not kinds:
             continue
-        targets = narrowing(runner, operands[len(names) :], str(run.cwd))
+        sure = [operand for operand in operands[len(names) :] if operand not in given.doubtful]
+        targets = narrowing(runner, sure, str(run.cwd))
         filters = given.among(runner.filters) + _suites(names if Kind.TEST in kinds else ())
         first = min(kinds, key=list(Kind).index)
         also = tuple(kind for kind in dict.fromkeys((*kinds, *runner.also)) if kind is not first)

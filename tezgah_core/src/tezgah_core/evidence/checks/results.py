@@ -83,7 +83,9 @@ def _as_shown(check: Check, shown: Shown) -> Check:
         return check
     kind = Kind.TEST if shown.tested else check.kind
     also = dict.fromkeys((check.kind, *check.also, *shown.kinds))
-    return evolve(check, kind=kind, also=tuple(other for other in also if other not in (kind, Kind.RUN)))
+    others = tuple(other for other in also if other not in (kind, Kind.RUN))
+    ecosystem = min(shown.ecosystems) if len(shown.ecosystems) == 1 else ""
+    return evolve(check, kind=kind, also=others, ecosystem=ecosystem)
 
 
 def _exit_of(
