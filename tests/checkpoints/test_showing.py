@@ -1,6 +1,5 @@
 import json
 
-
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 KEY_LINE = "MIIEowIBAAKCAQEAu1SU1LfVLPHCozMxH2Mo4lgOEePzNm0tRgeLezV6ffAt0gun"
 PEM = "-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----\n"

@@ -137,7 +137,7 @@ def _steps(visit: Visit, store: Store, now: int) -> list[Step]:
                 min((end and end.record.after) or upcoming.get(session, now), now),
                 entry.time,
                 end and end.time,
-                tuple(inside(visit.root, map(Path, getattr(record, "only", ())))),
+                tuple(inside(visit.root, map(Path, record.only if isinstance(record, CallBegan) else ()))),
                 isinstance(record, RollbackBegan),
             )
             upcoming[session] = record.checkpoint
