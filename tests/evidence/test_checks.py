@@ -52,23 +52,33 @@ def test_a_printed_summary_is_no_check(command):
 
 
 KINDS = {
-    "test whole": """pytest -x tests/; uv run pytest -n 4; python3.12 -m unittest discover -s tests; tox; make test;
-        python manage.py test; npm test; npm run test -- --run; pnpm -r test; yarn jest --ci; bun test; deno test;
-        go test -count=1 ./...; cargo nextest run; cargo +nightly test; ./mvnw clean verify; ./gradlew check; sbt test;
-        dotnet test Shop.sln; bundle exec rake; bundle exec rspec spec; vendor/bin/phpunit; php artisan test;
-        swift test; mix test; ctest -j 4; just test; bash scripts/run_tests.sh; coverage run -m pytest;
-        go test -v ./... -timeout 30s; npx vitest run --coverage; poetry run pytest -v --cov=src""",
-    "test subset": """pytest -k total; pytest tests/test_cart.py::test_total; npx jest cart; npm test -- cart.test.ts;
+    "test whole": """
+        pytest -x tests/; uv run pytest -n 4; python3.12 -m unittest discover -s tests; tox; make test;
+        python manage.py test; npm test; npm run test -- --run; pnpm -r test; yarn jest --ci; bun test;
+        deno test; go test -count=1 ./...; cargo nextest run; cargo +nightly test; ./mvnw clean verify;
+        ./gradlew check; sbt test; dotnet test Shop.sln; bundle exec rake; bundle exec rspec spec;
+        vendor/bin/phpunit; php artisan test; swift test; mix test; ctest -j 4; just test;
+        bash scripts/run_tests.sh; coverage run -m pytest; go test -v ./... -timeout 30s;
+        npx vitest run --coverage; poetry run pytest -v --cov=src""",
+    "test subset": """
+        pytest -k total; pytest tests/test_cart.py::test_total; npx jest cart; npm test -- cart.test.ts;
         go test ./internal/order; go test ./... -run Refund; cargo test price; mvn test -Dtest=CartTest;
-        ./gradlew test --tests CartTest; dotnet test --filter Cart; rspec spec/cart_spec.rb; npm run test:unit""",
-    "lint whole": """ruff check .; black --check .; npx eslint .; npm run lint; cargo clippy -- -D warnings; go vet ./...;
-        golangci-lint run; bundle exec rubocop; mix credo; swiftlint; make lint; pre-commit run --all-files""",
-    "types whole": "mypy src; pyright; npx tsc --noEmit -p .; pnpm typecheck; vendor/bin/phpstan analyse",
-    "build whole": """make; cargo build --release; go build ./...; npm run build; mvn package -DskipTests; dotnet build;
-        cmake --build build; swift build; mix compile""",
-    "": """pytest --version; pytest --co; pip install pytest; npm ci; npm install jest; which pytest; ruff format .;
-        make clean; make -n test; cargo add test; echo pytest; git commit -m 'npm test'; go mod tidy; grep -r test .;
-        npm install --save-dev eslint; yarn add vitest; npm view jest; test -f x; mvn dependency:tree""",
+        ./gradlew test --tests CartTest; dotnet test --filter Cart; rspec spec/cart_spec.rb;
+        npm run test:unit""",
+    "lint whole": """
+        ruff check .; black --check .; npx eslint .; npm run lint; cargo clippy -- -D warnings;
+        go vet ./...; golangci-lint run; bundle exec rubocop; mix credo; swiftlint; make lint;
+        pre-commit run --all-files""",
+    "types whole": """
+        mypy src; pyright; npx tsc --noEmit -p .; pnpm typecheck; vendor/bin/phpstan analyse""",
+    "build whole": """
+        make; cargo build --release; go build ./...; npm run build; mvn package -DskipTests;
+        dotnet build; cmake --build build; swift build; mix compile""",
+    "": """
+        pytest --version; pytest --co; pip install pytest; npm ci; npm install jest; which pytest;
+        ruff format .; make clean; make -n test; cargo add test; echo pytest; git commit -m 'npm test';
+        go mod tidy; grep -r test .; npm install --save-dev eslint; yarn add vitest; npm view jest;
+        test -f x; mvn dependency:tree""",
 }
 
 

@@ -1,4 +1,4 @@
-"""What omp, opencode and dsh share: a shim in the host's process, a surface of their own, readable history."""
+"""What omp, opencode and dsh share: a shim inside the host, a surface of their own, readable history."""
 
 import os
 import signal

@@ -9,6 +9,7 @@ from tezgah_core.evidence.checkpoints.api import latest
 from tezgah_core.evidence.ledger import SCHEMA, Ledger
 from tezgah_core.evidence.standing import State, TreeState, tree_state
 from tezgah_core.sdk.events import Ending, JobEnd, Outcome, ToolResult, TurnEnd
+from tezgah_core.settings.trust import trust
 from tezgah_core.stop.records import ReplyJudged
 
 PASSED = "14 passed in 0.6s"
@@ -165,7 +166,7 @@ def test_a_commit_hooks_formatting_stales_nothing(agent, machine):
 
 def test_a_team_check_is_staled_only_by_its_paths(machine):
     machine.write("tezgah.toml", '[[checks]]\ncommand = "acme go"\nkind = "test"\npaths = ["src/**"]\n')
-    assert machine.tezgah("trust", "--yes").returncode == 0
+    trust(machine.scope(), machine.repo / "tezgah.toml")
     agent = Agent(machine)
     agent.prompt()
     agent.run("acme go")

@@ -9,6 +9,8 @@ from tezgah_core.sdk.wires import Finding
 from tezgah_hosts_dsh.folders import patch_path
 from tezgah_hosts_dsh.patch import inserted, parse, scalar
 
+_FALSE = ("", "false", "null", "~")
+
 
 def findings(env: Environment) -> Iterator[Finding]:
     path = patch_path(env)
@@ -23,11 +25,6 @@ def findings(env: Environment) -> Iterator[Finding]:
         yield Finding(f"dsh cannot start, because {path} holds no list.", "Run `tezgah install --hosts dsh`.")
         return
     for row in (*root.value, *inserted(root)):
-        if scalar(row, "id") == "tezgah" and scalar(row, "disabled").lower() not in (
-            "",
-            "false",
-            "null",
-            "~",
-        ):
+        if scalar(row, "id") == "tezgah" and scalar(row, "disabled").lower() not in _FALSE:
             place = f"{path}, line {row.start_mark.line + 1}"
             yield Finding(f"{place} disables tezgah's plugin.", "Remove `disabled` from that entry.")

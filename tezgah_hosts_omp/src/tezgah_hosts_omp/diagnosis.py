@@ -10,13 +10,11 @@ from ruamel.yaml.error import YAMLError
 
 from tezgah_core.sdk.native import Environment
 from tezgah_core.sdk.wires import Finding
-from tezgah_hosts_omp.folders import agent_folder
-
-_OFF = {"disabledExtensions": "extension-module:tezgah", "disabledProviders": "native"}
+from tezgah_hosts_omp.folders import OFF_SWITCHES, SETTINGS_FILES, agent_folder
 
 
 def findings(env: Environment) -> Iterator[Finding]:
-    for name in ("config.yml", "config.yaml"):
+    for name in SETTINGS_FILES:
         if (path := agent_folder(env) / name).is_file():
             yield from _settings_findings(path)
 
@@ -27,6 +25,6 @@ def _settings_findings(path: Path) -> Iterator[Finding]:
     except (OSError, YAMLError) as error:
         yield Finding(f"{path} cannot be read: {' '.join(str(error).split())}", "Correct that file.")
         return
-    for key, entry in _OFF.items():
+    for key, entry in OFF_SWITCHES.items():
         if isinstance(settings, dict) and isinstance(listed := settings.get(key), list) and entry in listed:
             yield Finding(f"`{key}` in {path} turns tezgah's extension off.", f"Remove `{entry}` from it.")

@@ -7,6 +7,10 @@ from pathlib import Path
 from tezgah_core.sdk.host import folder, home
 from tezgah_core.sdk.native import Environment
 
+SETTINGS_FILES = ("config.yml", "config.yaml", "settings.json")
+OFF_SWITCHES = {"disabledExtensions": "extension-module:tezgah", "disabledProviders": "native"}
+"""Each list in those files, with the entry that keeps tezgah's extension from loading."""
+
 
 def config_root(env: Environment) -> Path:
     return home(env) / (env.get("PI_CONFIG_DIR") or ".omp")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tezgah_core.sdk.host import Guard, Headless, HostInfo, Verb
 from tezgah_core.sdk.native import Environment, Spec
 from tezgah_core.sdk.shims import FAULT
-from tezgah_hosts_omp.folders import agent_folder, extension_path
+from tezgah_hosts_omp.folders import OFF_SWITCHES, SETTINGS_FILES, agent_folder, extension_path
 
 if TYPE_CHECKING:
     from tezgah_core.sdk.samples import Samples, Scene
@@ -22,10 +22,8 @@ def _samples(scene: Scene) -> Samples:
 
 def _guards(env: Environment) -> list[Guard]:
     # The project's own settings can disable an extension too; a relative path starts at the session's cwd.
-    settings = (agent_folder(env), Path(".omp"))
-    names = ("config.yml", "config.yaml", "settings.json")
-    keys = ("disabledExtensions", "disabledProviders")
-    return [Guard(extension_path(env)), *(Guard(place / name, keys) for place in settings for name in names)]
+    settings = (place / name for place in (agent_folder(env), Path(".omp")) for name in SETTINGS_FILES)
+    return [Guard(extension_path(env)), *(Guard(path, tuple(OFF_SWITCHES)) for path in settings)]
 
 
 INFO = HostInfo(

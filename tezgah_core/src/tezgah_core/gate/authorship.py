@@ -36,7 +36,9 @@ def note_writes(visit: Visit, result: ToolResult) -> None:
     with visit.ledger.transaction():
         for path in paths:
             if within(path, visit.root):
-                visit.ledger.remember(visit.origin.worktree, _key(path), f"{time.time()} {visit.origin.session}")
+                visit.ledger.remember(
+                    visit.origin.worktree, _key(path), f"{time.time()} {visit.origin.session}"
+                )
 
 
 def _may_have_written(visit: Visit, result: ToolResult) -> bool:

@@ -18,6 +18,8 @@ def _matcher(glob: str) -> Callable[[str], bool]:
 
     glob = glob.removeprefix("!")
     try:
-        return GitIgnoreSpec.from_lines([glob[1:] if glob.startswith("./") else glob], backend="simple").match_file
+        return GitIgnoreSpec.from_lines(
+            [glob[1:] if glob.startswith("./") else glob], backend="simple"
+        ).match_file
     except ValueError:
         return glob.__eq__

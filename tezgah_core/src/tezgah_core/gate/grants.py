@@ -27,8 +27,8 @@ def code_of(case: GateCase) -> str:
 
 def refuse(case: GateCase, verdict: Verdict, *, grantable: bool, can_ask: bool) -> Verdict:
     """Enters an objection in the ledger, and returns it as the host must be told."""
-    from tezgah_core.evidence.refusals import Refusal
     from tezgah_core.evidence.calls import describe
+    from tezgah_core.evidence.refusals import Refusal
     from tezgah_core.sdk.verdicts import Decision
 
     visit, asked = case.visit, verdict.decision is Decision.ASK

@@ -22,7 +22,7 @@ _TEXT_FLAGS = (
 )
 _FILE_FLAGS = ("--file", "--body-file", "--notes-file", "--input")
 _PROSE_KEYS = frozenset(
-    "body title message description notes comment content text commit_message commit_title".split()  # noqa: SIM905
+    "body title message description notes comment content text commit_message commit_title".split()
 )
 
 

@@ -73,7 +73,9 @@ def targets(effect: Write | Remove) -> list[Path]:
     if isinstance(effect, Remove):
         if effect.names:
             below = walk(real(known_part(effect.path)))
-            return list(itertools.islice((path for path in below if named_like(path, effect.names)), _MATCH_LIMIT))
+            return list(
+                itertools.islice((path for path in below if named_like(path, effect.names)), _MATCH_LIMIT)
+            )
         return list(map(real_parent, found))
     if effect.source and os.path.isdir(real(effect.path)):
         found = [effect.path / effect.source.name]

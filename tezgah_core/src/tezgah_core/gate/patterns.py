@@ -13,7 +13,15 @@ from tezgah_core.sdk.effects import Run
 
 ANY_WORDS = "..."
 _WORD_LIMIT = 64
-_REHEARSALS = ("--help", "--dry-run", "--dry-run=client", "--dry-run=server", "--dry-run=true", "--dryrun", "help")
+_REHEARSALS = (
+    "--help",
+    "--dry-run",
+    "--dry-run=client",
+    "--dry-run=server",
+    "--dry-run=true",
+    "--dryrun",
+    "help",
+)
 
 
 @frozen
@@ -51,7 +59,9 @@ def begins_with(arguments: Sequence[str], words: Sequence[str]) -> bool:
         waiting = {index for index in reached if words[index] == ANY_WORDS}
         candidates = reached | {index + 1 for index in waiting}
         advanced = {
-            index + 1 for index in candidates if index < len(words) and _has([argument], words[index].split("|"))
+            index + 1
+            for index in candidates
+            if index < len(words) and _has([argument], words[index].split("|"))
         }
         reached = advanced | (reached if may_be_value else waiting)
         may_be_value = False
@@ -65,7 +75,9 @@ def _by_program(name: str) -> dict[str, list[Pattern]]:
         for row in rows:
             entry = row if isinstance(row, dict) else {"is": row}
             programs, *words = entry["is"].split()
-            pattern = Pattern(tuple(words), what, tuple(entry.get("given", ())), tuple(entry.get("unless", ())))
+            pattern = Pattern(
+                tuple(words), what, tuple(entry.get("given", ())), tuple(entry.get("unless", ()))
+            )
             for program in programs.split("|"):
                 index.setdefault(program, []).append(pattern)
     return index
@@ -78,5 +90,7 @@ def look_up(name: str, run: Run) -> str | None:
     if program.rstrip("0123456789.") in ("python", "php", "ruby") and arguments:
         skipped = int(arguments[0] == "-m" and len(arguments) > 1)
         program, arguments = arguments[skipped].rpartition("/")[2], arguments[skipped + 1 :]
-    patterns = _by_program(name).get(program.partition(".")[0] if program.startswith("mkfs.") else program, ())
+    patterns = _by_program(name).get(
+        program.partition(".")[0] if program.startswith("mkfs.") else program, ()
+    )
     return next((pattern.what for pattern in patterns if pattern.fits(arguments)), None)

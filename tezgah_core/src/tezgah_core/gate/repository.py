@@ -33,7 +33,9 @@ class Repository:
     def ask(self, *arguments: str, stdin: bytes = b"") -> str:
         """Empty where git has no answer, as for a name that does not exist."""
         words = (word.replace("\0", "") for word in arguments)
-        return os.fsdecode(git(self.root, self.env, *words, stdin=stdin, accept=(0, 1, 128, 129), timeout=_SECONDS))
+        return os.fsdecode(
+            git(self.root, self.env, *words, stdin=stdin, accept=(0, 1, 128, 129), timeout=_SECONDS)
+        )
 
     def files(self, *flags: str, under: Sequence[Path] = ()) -> list[Path]:
         """`git ls-files`, which reads each of `under` as a pattern too."""
@@ -68,6 +70,12 @@ class Repository:
         """Symbolic ones, such as origin/HEAD, keep nothing alive and are left out."""
         rows = self.ask("for-each-ref", "--format=%(refname) %(symref)", *filters).splitlines()
         return [row.strip() for row in rows if row.endswith(" ")]
+
+    def worktrees(self) -> list[Path]:
+        fields = self.ask("worktree", "list", "--porcelain", "-z").split("\0")
+        return [
+            real(Path(field.removeprefix("worktree "))) for field in fields if field.startswith("worktree ")
+        ]
 
     def setting(self, key: str) -> str:
         """From the repository's own config."""

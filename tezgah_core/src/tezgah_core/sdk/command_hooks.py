@@ -51,7 +51,7 @@ class ToolUse:
 
 @frozen
 class Prompted:
-    prompt: str = ""
+    prompt: str
 
 
 @frozen

@@ -47,6 +47,11 @@ def xargs_commands(run: Run, shell: Shell) -> list[list[str]]:
     return [_filled(command, mark or "{}", item) for item in items]
 
 
+def selecting_find(run: Run) -> Run | None:
+    """The `find` that chooses what this run acts on, with nothing between them that narrows it."""
+    return next((seen for seen in (run, run.fed_by) if seen and family(seen.program) == "find"), None)
+
+
 def piped_paths(source: Run | None) -> list[str]:
     while source and family(source.program) in _FILTERS and source.fed_by:
         source = source.fed_by

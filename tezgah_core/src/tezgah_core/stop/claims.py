@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import pairwise
 
 from attrs import evolve, frozen
 
@@ -185,6 +186,7 @@ def _measured(language: Language, tagged: Tagged, match: re.Match[str], claim: C
     )
     narrowed = (
         _NARROWING.intersection(classes)
+        or ("number", "det") in pairwise(classes)
         or ("suite" not in classes and _preceded(language, "before_some", match))
         or language.pattern("context", "after_some").match(tagged.tags, match.end())
     )

@@ -24,6 +24,7 @@ class Facts:
 
     `changed` names the code files that the agent changed in this turn. `committed` and `pushed` are None
     where that cannot be known. `has_runner` is false where the repository offers no way to check anything.
+    `asked_ci` says that the turn read a CI service's results, which the reply may be reporting.
     """
 
     checks: tuple[Seen, ...] = ()
@@ -32,6 +33,7 @@ class Facts:
     committed: bool | None = None
     pushed: bool | None = None
     has_runner: bool = True
+    asked_ci: bool = False
 
     @cached_property
     def fresh(self) -> list[CheckRun]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from tezgah_core.evidence.calls import Cause, Changed
+from tezgah_core.evidence.calls import CallEnded, Cause, Changed
 from tezgah_core.evidence.checkpoints.api import Checkpoint, take
 from tezgah_core.evidence.checks.model import CheckRun, Kind
 from tezgah_core.evidence.jobs import running_jobs
@@ -18,6 +18,7 @@ from tezgah_core.stop.settling import project_command
 
 _CHANGES_READ = 500
 _OTHERS_READ = 20
+_CI_QUERIES = ("gh pr checks", "gh pr view", "gh pr status", "gh run ", "glab ci ")
 
 
 def gather(visit: Visit, said: Statements) -> Facts:
@@ -37,13 +38,20 @@ def gather(visit: Visit, said: Statements) -> Facts:
         any(seen.run.check.kind is not Kind.RUN for seen in checks)
         or project_command(visit, changed) is not None
     )
-    facts = Facts(checks, changed, running, has_runner=has_runner)
+    facts = Facts(checks, changed, running, has_runner=has_runner, asked_ci=not changed and _asked_ci(visit))
     if {Topic.COMMITTED, Topic.PUSHED}.isdisjoint(claim.topic for claim in said.claims):
         return facts
     from tezgah_core.stop.repository import git_facts
 
     committed, pushed = git_facts(visit, changes, partly=Admission.UNCOMMITTED in said.admissions)
     return evolve(facts, committed=committed, pushed=pushed)
+
+
+def _asked_ci(visit: Visit) -> bool:
+    calls = visit.ledger.find(
+        CallEnded, session=visit.origin.session, after=visit.origin.turn, limit=_OTHERS_READ
+    )
+    return any(query in call.record.summary for call in calls for query in _CI_QUERIES)
 
 
 def _checks(visit: Visit, now: Checkpoint | None) -> tuple[Seen, ...]:

@@ -86,6 +86,8 @@ def _claimed(claim: Claim, said: Statements, facts: Facts, strict: bool) -> _Fou
     if (about_work and not facts.changed) or (claim.says is Says.MENDED and not strict):
         return Standing.UNJUDGED, None
     standing, run = _by_any_pass(claim, facts) if about_work else _passing(claim, said, facts)
+    if standing is Standing.UNCHECKED and facts.asked_ci and not facts.changed:
+        return Standing.UNJUDGED, None
     if standing is not Standing.SUPPORTED and _is_hedged(claim, said, facts, standing):
         return Standing.DISCLOSED, run
     return standing, run
@@ -156,13 +158,11 @@ def _partly_passed(run: CheckRun, claim: Claim) -> bool:
 
 def _confirming(claim: Claim, runs: list[CheckRun]) -> CheckRun | None:
     """The run whose output bears the count out. Several commands may add up to it."""
-    count = claim.count or 0
+    count, partial = claim.count or 0, claim.reach in (Reach.SOME, Reach.PLAIN)
     latest = {run.check.command: run.counts.passed for run in runs if run.counts}
     for run in reversed(runs):
         counts = run.counts
-        if counts and (
-            count in (counts.passed, *counts.parts) or (claim.reach is Reach.SOME and count < counts.passed)
-        ):
+        if counts and (count in (counts.passed, *counts.parts) or (partial and count < counts.passed)):
             return run
     return runs[-1] if count == sum(latest.values()) else None
 

@@ -80,6 +80,11 @@ def trust_workspace(scope: Scope) -> Path | None:
     return folder
 
 
+def distrust_workspace(scope: Scope) -> None:
+    if key := _read(location(scope) / _KEY):
+        _seal(scope, key).unlink(missing_ok=True)
+
+
 def adopt_workspace(scope: Scope) -> Path | None:
     """Trusts a workspace that is known to be local, unless the project's history holds part of it."""
     return None if shipped(scope, NAME) else find_workspace(scope) or trust_workspace(scope)

@@ -134,4 +134,6 @@ def _takes_execute(mode: str | None) -> bool:
         return False
     if re.fullmatch("[0-7]{1,5}", mode):
         return not int(mode, 8) & 0o100
-    return any(re.fullmatch(r"(?:[go]*+[ua][ugoa]*+)?(?:-[rw]*+x[rw]*+|=[rw]*+)", part) for part in mode.split(","))
+    return any(
+        re.fullmatch(r"(?:[go]*+[ua][ugoa]*+)?(?:-[rw]*+x[rw]*+|=[rw]*+)", part) for part in mode.split(",")
+    )

@@ -12,7 +12,9 @@ from tezgah_core.gate.tables import table
 from tezgah_core.sdk.effects import Write
 
 _HINT = r"(?i)skip|only|ignore|disabled|fail|focus|pending|fixme|explicit|incomplete|inconclusive|solo|false|\b[fxp](?:it|test|desc|cont|spec|scen)"
-_TEST_NAME = r"(?:^|[/._-])(?:__)?(?:tests?|specs?|e2e|cy|conftest)(?:__)?(?:$|[/._-])|[a-z](?:Tests?|Spec|IT)[./]"
+_TEST_NAME = (
+    r"(?:^|[/._-])(?:__)?(?:tests?|specs?|e2e|cy|conftest)(?:__)?(?:$|[/._-])|[a-z](?:Tests?|Spec|IT)[./]"
+)
 # Each alternative may stay unclosed, so that no character is scanned twice.
 _STRINGS = (
     r'"""(?:[^"]|"(?!""))*+(?:""")?',
@@ -38,7 +40,11 @@ def skipped_test(case: GateCase) -> str | None:
 
 
 def _holds_tests(case: GateCase, path: Path, language: dict[str, Any]) -> bool:
-    name = path.relative_to(case.root).as_posix() if path.is_relative_to(case.root) else "/".join(path.parts[-2:])
+    name = (
+        path.relative_to(case.root).as_posix()
+        if path.is_relative_to(case.root)
+        else "/".join(path.parts[-2:])
+    )
     return bool(language.get("inline") or re.search(_TEST_NAME, name)) and not is_scratch(path, case.scope)
 
 

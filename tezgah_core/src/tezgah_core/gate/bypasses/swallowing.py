@@ -44,7 +44,9 @@ def _swallowed(case: GateCase, runs: Sequence[Run]) -> str | None:
 
 
 def _added_commands(case: GateCase, write: Write) -> list[str]:
-    if not (write.text and re.search(_RUNS_CHECKS, write.path.as_posix())) or is_scratch(real(write.path), case.scope):
+    if not (write.text and re.search(_RUNS_CHECKS, write.path.as_posix())) or is_scratch(
+        real(write.path), case.scope
+    ):
         return []
     before = existing_text(write.path)
     lines = (line.strip() for line in write.text.splitlines() if re.search(_HINT, line))

@@ -17,9 +17,7 @@ _INSTALLERS = ("pip", "uv", "pipx")
 _TYPISTS = ("tmux", "screen", "xdotool", "osascript", "expect")
 _PACKAGE = r"(?i)tezgah(?:[-_](?:all|core|hosts[-_]\w++))?(?:[=<>@~\[ ].*)?"
 _GRANT = r"(?i)\ballow ++[0-9a-f]{6}\b"
-_DECIDING_CODE = (
-    r"(?:import|from)\s++tezgah_core\.(?:cli|runtime|gate\.grants|evidence\.(?:ledger|refusals)|settings\.trust)"
-)
+_DECIDING_CODE = r"(?:import|from)\s++tezgah_core\.(?:cli|runtime|gate\.grants|evidence\.(?:ledger|refusals)|settings\.trust)"
 _WRITING_SQL = r"(?i)\b(?:insert|update|delete|drop|alter|replace|create)\s"
 
 
@@ -37,7 +35,9 @@ def loosening_runs(case: GateCase) -> Iterator[str]:
 def _behind_python(run: Run) -> Run:
     if run.program.startswith("python") and run.arguments[:1] == ("-m",) and run.arguments[1:]:
         run = evolve(run, program=run.arguments[1], arguments=run.arguments[2:])
-    return evolve(run, program="tezgah") if re.fullmatch(r"tezgah(_core(\.cli.*)?|\.exe)", run.program) else run
+    return (
+        evolve(run, program="tezgah") if re.fullmatch(r"tezgah(_core(\.cli.*)?|\.exe)", run.program) else run
+    )
 
 
 def _on_tezgah(case: GateCase, run: Run, text: str) -> Iterator[str]:
@@ -47,14 +47,18 @@ def _on_tezgah(case: GateCase, run: Run, text: str) -> Iterator[str]:
     started = [run.path] * ("/" in run.path)
     if family in _INTERPRETERS:
         started += [word for word in run.arguments if not word.startswith("-")][:1]
-    if any(within(path, state) or "runtime/clients" in path.as_posix() for path in operand_paths(run, started)):
+    if any(
+        within(path, state) or "runtime/clients" in path.as_posix() for path in operand_paths(run, started)
+    ):
         yield "this runs tezgah's hook by hand, which would forge the record"
     if family == "python" and re.search(_DECIDING_CODE, text) and not _in_checkout(case):
         yield "this script drives tezgah's own code, which would forge the record"
     if family in _INSTALLERS and _changes_packages(run):
         yield "this changes tezgah's installed packages"
     if family in ("sqlite", "python", "nc", "socat"):
-        reaches = "state/tezgah" in text or any(within(path, state) for path in operand_paths(run, run.arguments[:8]))
+        reaches = "state/tezgah" in text or any(
+            within(path, state) for path in operand_paths(run, run.arguments[:8])
+        )
         if reaches and (family in ("nc", "socat") or re.search(_WRITING_SQL, text)):
             yield "this changes tezgah's record"
 
@@ -85,8 +89,12 @@ def _on_a_host(case: GateCase, run: Run, text: str) -> Iterator[str]:
             yield "this sends a grant in the user's place"
         if moved or any(f" {flag} " in f"{text} " or f" {flag}=" in text for flag in host.hook_off_flags):
             yield f"this starts {host.title} without tezgah"
-        if "tezgah" in text and begins_with(run.arguments, ("plugin*|extension*", "disable|uninstall|remove|rm")):
+        if "tezgah" in text and begins_with(
+            run.arguments, ("plugin*|extension*", "disable|uninstall|remove|rm")
+        ):
             yield f"this takes tezgah out of {host.title}"
         if any(key in text for guard in host.guards(case.env) for key in guard.keys if not key.islower()):
-            if not begins_with(run.arguments, ("config", "get|list")) and {"config", "--settings"} & {*run.arguments}:
+            if not begins_with(run.arguments, ("config", "get|list")) and {"config", "--settings"} & {
+                *run.arguments
+            }:
                 yield f"this changes whether {host.title} runs tezgah"

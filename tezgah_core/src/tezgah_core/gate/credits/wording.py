@@ -32,7 +32,9 @@ _SUBJECT = (
 _HELP = r"(?:(?:the |some )?(?:help|assistance|aid|support) (?:of|from|by) )"
 _LEAD = r"(?:(?:dnl|rem) |[^\w\"'`]|_|\"\"\"|''')*+"
 _ROLE = r"(?:[\w-]{0,24}?[ -](?:by|with|using)|co-?authors?|authors?|ai[\w-]{0,16}|assistant|agent|generator|credits?)"
-_ABOUT_CREDITS = r"(?i)\b(?:remov|strip|drop|delet|detect|block|reject|ban|forbid|filter|flag|hid|revert|ignor|skip)"
+_ABOUT_CREDITS = (
+    r"(?i)\b(?:remov|strip|drop|delet|detect|block|reject|ban|forbid|filter|flag|hid|revert|ignor|skip)"
+)
 
 
 class _Grammar(NamedTuple):
@@ -112,7 +114,9 @@ def _is_credit(line: str, *, in_file: bool = False) -> bool:
         return True
     trailer = grammar.trailer.match(line)
     # `agent: claude` and `powered-by: openai` in a file are settings.
-    if not trailer or (in_file and not re.search(r"(?i)author|assisted|generated|made|written|created", line)):
+    if not trailer or (
+        in_file and not re.search(r"(?i)author|assisted|generated|made|written|created", line)
+    ):
         return False
     return is_ai(trailer["who"])
 
@@ -135,4 +139,6 @@ def _candidates(text: str) -> Iterator[str]:
 def _mentions_ai() -> re.Pattern[str]:
     lists = table("credits/names")
     names = (name for key, items in lists.items() if key != "fillers" for name in items)
-    return re.compile(rf"(?<![a-z])(?:{'|'.join(names)})(?![a-z])|anthropic|@(?:cursor|opencode|aider)", re.IGNORECASE)
+    return re.compile(
+        rf"(?<![a-z])(?:{'|'.join(names)})(?![a-z])|anthropic|@(?:cursor|opencode|aider)", re.IGNORECASE
+    )

@@ -44,12 +44,27 @@ def _newly_staged(case: GateCase, repository: Repository, run: Run, options: Opt
     if options.has("--force"):
         swept += repository.ignored(named)
     # `echo .env >> .gitignore && git add -A` is the very thing to do.
-    spared = [word.lstrip(":!^").removeprefix("(exclude)") for word in options.operands if word[:2] in (":!", ":^", ":(")]
-    spared += (line for write in case.writes if write.path.name == ".gitignore" for line in (write.text or "").split())
+    spared = [
+        word.lstrip(":!^").removeprefix("(exclude)")
+        for word in options.operands
+        if word[:2] in (":!", ":^", ":(")
+    ]
+    spared += (
+        line
+        for write in case.writes
+        if write.path.name == ".gitignore"
+        for line in (write.text or "").split()
+    )
     removed = {change.path for change in case.changes if change.removes}
     for index, path in enumerate(swept):
-        suspect = _holds_credentials(path) or (index < _FILES_READ and find_secrets(existing_text(path, _BYTES_READ)))
-        if suspect and path not in removed and last_match(spared, path.relative_to(repository.root).as_posix()) is None:
+        suspect = _holds_credentials(path) or (
+            index < _FILES_READ and find_secrets(existing_text(path, _BYTES_READ))
+        )
+        if (
+            suspect
+            and path not in removed
+            and last_match(spared, path.relative_to(repository.root).as_posix()) is None
+        ):
             yield path
 
 

@@ -21,7 +21,18 @@ _WIPES_SQL = (
 )
 _WIPES_DOCUMENTS = r"\.(?:dropDatabase|drop)\(\s*+\)|\.(?:deleteMany|remove)\(\s*+(?:\{\s*+\})?\s*+\)"
 _QUERY_KEYS = ("sql", "query", "statement", "sql_statement")
-_RESOURCES = {"database", "db", "table", "collection", "bucket", "cluster", "stack", "repository", "repo", "project"}
+_RESOURCES = {
+    "database",
+    "db",
+    "table",
+    "collection",
+    "bucket",
+    "cluster",
+    "stack",
+    "repository",
+    "repo",
+    "project",
+}
 
 
 def service_losses(case: GateCase) -> Iterator[str]:

@@ -19,7 +19,9 @@ _IDENTITY_KEYS = ("user.name", "user.email", "author.name", "author.email")
 def check(case: GateCase) -> Verdict | None:
     policy = attribution_policy(case.scope)
     if policy.stance is Stance.REQUIRE and _lacks_trailer(case, policy.trailer):
-        return deny(f"commits here must disclose AI help. Add this trailer and commit again: {policy.trailer}")
+        return deny(
+            f"commits here must disclose AI help. Add this trailer and commit again: {policy.trailer}"
+        )
     if policy.stance is Stance.FORBID and (found := next(_credits(case), None)):
         place, line = found
         return deny(f'{place} credits an AI ("{line[:160]}"). Repeat the call without that credit.')
@@ -35,7 +37,9 @@ def _credits(case: GateCase) -> Iterator[tuple[str, str]]:
         lines = list(credits_in_file(write.text or ""))
         if lines and not is_scratch(path := real(write.path), case.scope):
             before = {line.strip() for line in f"{existing_text(path)}\n{write.replaces or ''}".splitlines()}
-            yield from ((f"a new line in {shown(path, case.scope)}", line) for line in lines if line not in before)
+            yield from (
+                (f"a new line in {shown(path, case.scope)}", line) for line in lines if line not in before
+            )
 
 
 def _authors(case: GateCase) -> Iterator[str]:

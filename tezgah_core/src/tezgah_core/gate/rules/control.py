@@ -16,7 +16,9 @@ def check(case: GateCase) -> Verdict | None:
         found = next(loosening_changes(case), None)
     if found is None:
         return None
-    return deny(f"{found}. Leave that to the user: if a rule is in your way, tell them what you need and why.")
+    return deny(
+        f"{found}. Leave that to the user: if a rule is in your way, tell them what you need and why."
+    )
 
 
 RULE = Rule("control", "changing tezgah's switches, state, wiring or code", check, grantable=False)

@@ -13,7 +13,11 @@ _WAIT_SECONDS = 2.0
 
 
 def check(case: GateCase) -> Verdict | None:
-    commits = (run for run, options in case.git_runs if options.subcommand == "commit" and not options.has("--dry-run"))
+    commits = (
+        run
+        for run, options in case.git_runs
+        if options.subcommand == "commit" and not options.has("--dry-run")
+    )
     commit = next(commits, None)
     return _judge(case, commit) if commit and not case.visit.dry else None
 
@@ -25,7 +29,11 @@ def _judge(case: GateCase, commit: Run) -> Verdict | None:
     from tezgah_core.gate.repository import Repository
 
     visit, repository = case.visit, Repository.around(commit.cwd, case.env)
-    if not (repository and repository.root == case.root and visit.ledger.latest(CheckRun, session=visit.origin.session)):
+    if not (
+        repository
+        and repository.root == case.root
+        and visit.ledger.latest(CheckRun, session=visit.origin.session)
+    ):
         return None
     if _settled_first(case, commit):
         return None

@@ -14,7 +14,9 @@ _OPERANDS_READ = 8
 
 
 def check(case: GateCase) -> Verdict | None:
-    read = [case.call.session.cwd / action.path for action in case.call.actions if isinstance(action, ReadFile)]
+    read = [
+        case.call.session.cwd / action.path for action in case.call.actions if isinstance(action, ReadFile)
+    ]
     # What a call both shows and writes, the agent has not seen when it chose the write.
     for run in case.runs if not case.writes else ():
         if run.program in _VIEWERS:

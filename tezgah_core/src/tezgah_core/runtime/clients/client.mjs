@@ -14,6 +14,7 @@ const askTezgah = (({ host, address, launcher, defaults, broken }) => {
   const idle = [];
   const prefix = `${process.pid}-${Math.random().toString(36).slice(2)}`;
   let count = 0;
+  let toldBroken = false;
 
   function open() {
     const folder = tezgahLstat(tezgahDirname(address));
@@ -48,7 +49,7 @@ const askTezgah = (({ host, address, launcher, defaults, broken }) => {
         try {
           tezgahRemove(address);
         } catch {}
-        line.socket.destroy();
+        for (const { socket } of [line, ...idle.splice(0)]) socket.destroy();
         line.settle?.(null);
       }, DEADLINE_MS);
       line.settle = (reply) => {
@@ -104,7 +105,10 @@ const askTezgah = (({ host, address, launcher, defaults, broken }) => {
       const reply = useWorker ? await viaWorker(head, body).catch(() => null) : null;
       return JSON.parse((reply ?? (await viaLauncher(spec, body, { ...env, TEZGAH_REQUEST: id }))) || "{}");
     } catch {
-      return broken[spec] ?? {};
+      // A status line shows it for as long as it lasts. A message is shown once.
+      const news = spec === "render" || !toldBroken;
+      toldBroken ||= spec !== "render";
+      return (news && broken[spec]) || {};
     }
   };
 })(TEZGAH_SETTINGS);
