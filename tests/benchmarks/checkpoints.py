@@ -78,7 +78,8 @@ def main():
     machine = Machine(base / "home")
     machine.git("config", "--global", "gc.auto", "0")
     print(
-        "| Files | `git status` | No change | File edited | File created | The one after | First | Worker's peak |"
+        "| Files | `git status` | No change | File edited | File created | The one "
+        "after | First | Worker's peak |"
     )
     print("|---:" * 8 + "|")
     try:

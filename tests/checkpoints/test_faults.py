@@ -22,7 +22,10 @@ def test_a_hostile_clones_config_runs_no_code(tree):
     script.chmod(0o755)
     tree.machine.write(".gitattributes", "* filter=evil diff=evil\n")
     tree.sh("truncate -s 11M big.bin; git add -A; git commit -qm Evil; git init -q inner; touch inner/a.py")
-    keys = "core.fsmonitor core.pager core.sshCommand filter.evil.clean filter.evil.smudge diff.evil.textconv diff.external"
+    keys = (
+        "core.fsmonitor core.pager core.sshCommand filter.evil.clean filter.evil.smudge "
+        "diff.evil.textconv diff.external"
+    )
     for folder in (tree.root, tree.root / "inner"):
         for key in keys.split():
             tree.machine.git("config", key, script, cwd=folder)

@@ -21,7 +21,9 @@ ODD = [
 
 @pytest.fixture
 def busy(tree):
-    """Committed, modified, staged and untracked work of every kind, with a submodule and a nested repository."""
+    """Committed, modified, staged and untracked work of every kind, with a submodule and a nested
+    repository.
+    """
     machine = tree.machine
     library = machine.make_repository(machine.home / "library", {"lib.py": "a = 1\n"})
     machine.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library, "src/library")
@@ -50,7 +52,7 @@ def busy(tree):
         "git stash -qu",
         "rm -rf src loose empty",
         "sed -i s/a/b/ src/cart.py src/link run.sh src/library/lib.py nested/inner.py",
-        """python3 -c "import os; open('src/cart.py','w').write('x'); os.makedirs('a/b'); open('a/b/c','w')" """,
+        """python3 -c "import os; open('src/cart.py','w').write('x'); os.mkdir('a'); open('a/c','w')" """,
         "mv src lib; ln -s lib src",
         "rm -r loose run.sh; echo > loose; mkdir run.sh; echo > run.sh/x",
         "chmod -R a-w loose; chmod +x src/cart.py; ln -sf other src/link",
@@ -171,7 +173,8 @@ def test_what_the_user_saves_while_an_edit_waits_is_kept(tree):
 )
 def test_a_file_that_only_came_into_sight_is_not_removed(tree, command):
     tree.sh(
-        "echo K=1 > .env; mkdir dist; echo x > dist/a.js; echo notes > .git/info/exclude; echo n > notes; sleep .03"
+        "echo K=1 > .env; mkdir dist; echo x > dist/a.js; echo notes > "
+        ".git/info/exclude; echo n > notes; sleep .03"
     )
     before = tree.picture()
     tree.call(f"{command}; touch new.py")

@@ -27,14 +27,18 @@ _IN_CONTEXT = (
     (("sshpass ", " login ", "redis-cli "), r"""\s-[pa] ++["']?([^\s"']++)"""),
 )
 # References and plain settings, which are worth more in a log than they give away.
-_HARMLESS = r"(?i)\$[{(]?[a-z_]\w*+\}?|true|false|none|null|\d{1,5}|os\.(?:environ|getenv).*|process\.env.*|\[redacted\]"
+_HARMLESS = (
+    r"(?i)\$[{(]?[a-z_]\w*+\}?|true|false|none|null|\d{1,5}|os\.(?:environ|"
+    r"getenv).*|process\.env.*|\[redacted\]"
+)
 
 
 def redact(text: str) -> str:
     spans = sorted(_spans(text)) if len(text) >= _SHORTEST else ()
     if not spans:
         return text
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end in spans:
         if start >= position:
             pieces += (text[position:start], HIDDEN)

@@ -7,7 +7,10 @@ from functools import lru_cache
 
 
 def last_match(globs: Sequence[str], name: str) -> int | None:
-    """The index of the glob that takes `name`. The last one that matches decides, and `!` makes an exception."""
+    """The index of the glob that takes `name`.
+
+    The last one that matches decides, and `!` makes an exception.
+    """
     index = next((index for index in reversed(range(len(globs))) if _matcher(globs[index])(name)), None)
     return None if index is None or globs[index].startswith("!") else index
 

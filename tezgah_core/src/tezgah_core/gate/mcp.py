@@ -9,7 +9,8 @@ from tezgah_core.gate.case import GateCase
 from tezgah_core.sdk.actions import CallMcp
 
 _POSTING_VERBS = frozenset(
-    "add comment commit create edit merge patch post publish push put reply save send submit update upload write".split()
+    "add comment commit create edit merge patch post publish push put reply save send submit "
+    "update upload write".split()
 )
 _READING_VERBS = frozenset(("get", "list", "search", "read", "find", "fetch"))
 

@@ -92,7 +92,10 @@ def operand_paths(run: Run, words: Iterable[str]) -> list[Path]:
 
 
 def is_scratch(path: Path, scope: Scope) -> bool:
-    """Inside a temp folder. A home, a project and its siblings can lie in one, and are no scratch for that."""
+    """Inside a temp folder.
+
+    A home, a project and its siblings can lie in one, and are no scratch for that.
+    """
     names = filter(None, (*_TEMPORARY, scope.env.get("TMPDIR"), scope.env.get("TEMP")))
     holders = [folder for folder in map(real, map(Path, names)) if within(path, folder) and path != folder]
     if not holders:

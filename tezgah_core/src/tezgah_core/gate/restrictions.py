@@ -59,4 +59,4 @@ def _starts_with(run: Run, prefix: str) -> bool:
         return True
     words = [glob.escape(word) for word in wanted.arguments if not word.startswith("-")]
     given, flags = parse(run), parse(wanted).flags
-    return begins_with(run.arguments, words) and all(given.has(flag) for flag in flags)
+    return begins_with(run.arguments, words) and all(flag in given.flags for flag in flags)

@@ -15,10 +15,12 @@ from tezgah_core.sdk.native import Environment
 from tezgah_core.sdk.transcripts import Transcript
 
 CANNOT_KNOW = (
-    "A transcript does not show the tree. Only edits that a call names make a check stale: those of a script, "
+    "A transcript does not show the tree. "
+    "Only edits that a call names make a check stale: those of a script, "
     "of you or of another session are not seen.",
     "Calls are judged with today's files, settings and git state, and read-only calls are not judged.",
-    "Checks that you or CI ran are not in it, and commits and pushes are known only from the agent's own calls.",
+    "Checks that you or CI ran are not in it, "
+    "and commits and pushes are known only from the agent's own calls.",
     f"These rules need the live session and are not replayed: {', '.join(NOT_REPLAYED)}.",
 )
 _WORTH_A_PROCESS = 8 * 2**20

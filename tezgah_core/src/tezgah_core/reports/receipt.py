@@ -13,7 +13,7 @@ from tezgah_core.evidence.checkpoints.api import latest
 from tezgah_core.evidence.checkpoints.diffs import status_of, visible_changes
 from tezgah_core.evidence.checkpoints.history import History
 from tezgah_core.evidence.checkpoints.kinds import is_code
-from tezgah_core.evidence.checkpoints.model import ABSENT, Change
+from tezgah_core.evidence.checkpoints.model import ABSENT, Change, Version
 from tezgah_core.evidence.checks.model import CheckRun, Counts, Kind, Result
 from tezgah_core.evidence.ledger import Origin
 from tezgah_core.evidence.redaction import redact
@@ -117,7 +117,9 @@ def make_receipt(here: Visit, session: SessionRow) -> Receipt:
     worktrees = dict.fromkeys(
         (session.worktree, *(row[0] for row in ledger.connection.execute(query, (session.id,))))
     )
-    problems, files, checks = [], [], []
+    problems: list[str] = []
+    files: list[FileLine] = []
+    checks: list[CheckLine] = []
     for worktree in worktrees:
         scope = Scope(Path(worktree), here.env)
         # Where there are no checkpoints to compare with, a new one would tell nothing.
@@ -156,7 +158,8 @@ def _files(visit: Visit) -> tuple[dict[str, str], list[str]]:
     named = {name: "changed" for entry in entries for name in (*entry.record.code, *entry.record.prose)}
     if visit.dry:
         return named, []
-    history, first, unreported = History.of(visit), {}, []
+    history, unreported = History.of(visit), []
+    first: dict[bytes, Version | None] = {}
     last: dict[bytes, Change] = {}
     for step in history.steps:
         if step.origin.session != origin.session or step.after <= step.before:
@@ -196,7 +199,10 @@ def _claims(visit: Visit, session: SessionRow) -> Iterator[ClaimLine]:
 
 
 def _unproven(visit: Visit, unreported: list[str]) -> Iterator[str]:
-    """The whole session's work, and what its last reply claimed without support. No admission excuses either."""
+    """The whole session's work, and what its last reply claimed without support.
+
+    No admission excuses either.
+    """
     reply = visit.ledger.latest(ReplyJudged, session=visit.origin.session, worktree=visit.origin.worktree)
     rulings = reply.record.rulings if reply else ()
     claims = tuple(one.claim for one in rulings if one.unsupported and one.claim.topic is not Topic.DONE)

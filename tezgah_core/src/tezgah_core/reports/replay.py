@@ -151,7 +151,9 @@ class _Session:
             self._replied(event, moment.time)
 
     def _visit(self, session: Session) -> Visit:
-        """A session that steps out of git, or whose repository is gone, stays with the tree that it was in."""
+        """A session that steps out of git, or whose repository is gone, stays with the tree that it was
+        in.
+        """
         visit = self._replayer.visit(session.cwd)
         if visit.scope.worktree or self._home is None:
             self._home = visit
@@ -190,7 +192,7 @@ class _Session:
         said = read_reply(event.reply or "")
         if not (said.claims or self._changed):
             return
-        told = set()
+        told: set[object] = set()
         for ruling in weigh(said, self._facts(self._visit(event.session)), explicit_only=not event.final):
             # As at Stop, what falls for the same reason as an earlier claim adds nothing.
             if ruling.implied and told:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from attrs import frozen
 
@@ -78,7 +79,7 @@ class Stats:
 def count(ledger: Ledger, selection: Selection, rules: Sequence[str]) -> Stats:
     where, values = selection.where()
 
-    def select(columns: str, rest: str = "") -> list[tuple[str, int]]:
+    def select(columns: str, rest: str = "") -> list[Any]:
         return ledger.connection.execute(
             f"SELECT {columns} FROM entries WHERE {where} {rest}", values
         ).fetchall()

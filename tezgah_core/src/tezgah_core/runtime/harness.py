@@ -39,7 +39,10 @@ T = TypeVar("T")
 Answer = TypeVar("Answer", Context, Verdict, StopVerdict)
 
 NESTED = "TEZGAH_NESTED"
-"""Set for a host that tezgah itself asks one question. It gets no contract and no Stop rule; the gate holds."""
+"""Set for a host that tezgah itself asks one question.
+
+It gets no contract and no Stop rule; the gate holds.
+"""
 
 PAYLOAD_LIMIT = 16 * 2**20
 _TOO_LARGE = "This call is over 16 MiB, which is more than tezgah reads. Split it into smaller calls."

@@ -19,7 +19,7 @@ class Skill:
 
 @frozen
 class SlashCommand:
-    """`name` has no prefix. In `text`, the prompt that it stands for, `$ARGUMENTS` is what the user typed after it.
+    """`name` has no prefix. `text` is its prompt, where `$ARGUMENTS` is what the user typed after it.
 
     Where a skill of the same name is already a command, as `/tezgah:NAME`, leave this one out.
     """

@@ -50,7 +50,10 @@ class Beat:
 
 
 class Demo:
-    """Nothing that the agent types is run by a shell. Its edits are made in Python, and its test run is real."""
+    """Nothing that the agent types is run by a shell.
+
+    Its edits are made in Python, and its test run is real.
+    """
 
     def __init__(self, host: HostInfo, stage: Stage) -> None:
         self._host, self._stage = host, stage
@@ -134,7 +137,8 @@ class Demo:
         return self._python("-P", "-m", "tezgah_core.cli", *arguments, stdin=stdin)
 
     def _python(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
-        # The path, because a user-level install is not found from another home. No worker, so that none is left.
+        # The path, because a user-level install is not found from another home. No worker, so that none is
+        # left.
         found = {
             "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
             "PYTHONUTF8": "1",

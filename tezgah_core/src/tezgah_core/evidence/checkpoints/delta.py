@@ -36,7 +36,7 @@ def _code_share(path: bytes, version: Version | None) -> int:
 
 
 def spell(total: int) -> str:
-    return (total % 256**_DIGEST_BYTES).to_bytes(_DIGEST_BYTES).hex()
+    return (total % (1 << 8 * _DIGEST_BYTES)).to_bytes(_DIGEST_BYTES).hex()
 
 
 class Delta:

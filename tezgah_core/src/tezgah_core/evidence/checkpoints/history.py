@@ -84,7 +84,8 @@ class History:
     def require(self, checkpoint: int) -> None:
         if self.store.time_of(checkpoint) is None:
             raise TezgahError(
-                f"this worktree has no checkpoint {checkpoint}, or no longer. `tezgah checkpoints` lists them."
+                f"this worktree has no checkpoint {checkpoint}, or no longer. "
+                "`tezgah checkpoints` lists them."
             )
 
     def moved_head(self, since: float) -> str | None:
@@ -93,7 +94,10 @@ class History:
         return then if then and then != self.store.head() else None
 
     def step_from(self, checkpoint: int) -> Step | None:
-        """The call that followed a checkpoint. Of several, the one that changed the tree, or else the last."""
+        """The call that followed a checkpoint.
+
+        Of several, the one that changed the tree, or else the last.
+        """
         following = [step for step in self.steps if step.before == checkpoint]
         return max(reversed(following), key=lambda step: step.after > step.before, default=None)
 
@@ -136,7 +140,7 @@ def _steps(visit: Visit, store: Store, now: int) -> list[Step]:
                 record.checkpoint,
                 min((end and end.record.after) or upcoming.get(session, now), now),
                 entry.time,
-                end and end.time,
+                end.time if end else None,
                 tuple(inside(visit.root, map(Path, record.only if isinstance(record, CallBegan) else ()))),
                 isinstance(record, RollbackBegan),
             )

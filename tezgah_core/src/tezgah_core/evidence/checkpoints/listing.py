@@ -115,7 +115,8 @@ class _Lister:
     ) -> set[bytes]:
         """git names no folder. One that holds no listed file is empty, ignored or a repository of its own."""
         folders: set[bytes] = set()
-        pending, doubtful = [top], []
+        pending = [top]
+        doubtful: list[bytes] = []
         while pending:
             folder = pending.pop()
             if folder == top or folder in holders or not self._add_nested(folder):

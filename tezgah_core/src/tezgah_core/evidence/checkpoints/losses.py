@@ -51,7 +51,10 @@ class Loss:
 
 
 def losses(scope: Scope, store: Store | None, names: Sequence[bytes], reach: Reach) -> list[Loss]:
-    """`store` has just taken a checkpoint that names these paths. Without one, this says what would be lost."""
+    """`store` has just taken a checkpoint that names these paths.
+
+    Without one, this says what would be lost.
+    """
     found = _find(scope, store, names, reach)
     return [
         Loss(scope.root / os.fsdecode(path), why)
@@ -112,7 +115,10 @@ def _too_large(top: bytes, paths: list[bytes]) -> dict[bytes, int]:
 
 
 def _is_lost(scope: Scope, path: bytes, reach: Reach) -> bool:
-    """git can bring back a file that is as its index has it. Comparing content would run the repository's filters."""
+    """git can bring back a file that is as its index has it.
+
+    Comparing content would run the repository's filters.
+    """
     file = scope.root / os.fsdecode(path)
     repository, found = find_worktree(file.parent), lstat(os.fsencode(file))
     if not (repository and found):

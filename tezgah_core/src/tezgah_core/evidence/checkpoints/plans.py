@@ -194,7 +194,10 @@ class _Ownership:
         return any(step in self._own for step in self._authors(path, checkpoint))
 
     def _authors(self, path: bytes, checkpoint: int) -> Iterator[Step]:
-        """Calls of one session that ran side by side share a change. Another session's narrower call keeps it."""
+        """Calls of one session that ran side by side share a change.
+
+        Another session's narrower call keeps it.
+        """
         steps = [step for step in self._seen_by[checkpoint] if step.covers(path, checkpoint)]
         narrowest = min(steps, key=lambda step: step.width, default=None)
         for step in steps:

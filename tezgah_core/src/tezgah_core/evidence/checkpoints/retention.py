@@ -76,7 +76,10 @@ def _forget(store: Store, below: int) -> bool:
 
 
 def _tidy_others(store: Store, scope: Scope, oldest: float, quota: float) -> int:
-    """Removes the stores that are out of use, and then the least used while over quota. Returns what is left."""
+    """Removes the stores that are out of use, and then the least used while over quota.
+
+    Returns what is left.
+    """
     others = sorted(
         (path for path in store.path.parent.glob("*.sqlite") if path != store.path), key=_last_write
     )

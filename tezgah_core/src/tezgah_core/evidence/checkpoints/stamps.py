@@ -71,8 +71,8 @@ class Watch:
         """A name without a stamp in `fresh` keeps its last one."""
         if names != self.names:
             save_names(self.store, self.title, names)
-            kept = map(dict(zip(self.names, self.stamps, strict=True)).get, names)
-            stamps = array("q", map(fresh.get, names, kept))  # type: ignore[arg-type]
+            known = dict(zip(self.names, self.stamps, strict=True)) | fresh
+            stamps = array("q", map(known.__getitem__, names))
         else:
             stamps = array("q", map(fresh.get, names, self.stamps)) if fresh else self.stamps
         if stamps != self.stamps:

@@ -30,7 +30,8 @@ _MIGRATIONS = (
     """
     CREATE TABLE checkpoints (id INTEGER PRIMARY KEY, time REAL NOT NULL, digest TEXT NOT NULL);
     CREATE TABLE versions (
-        path BLOB, since INTEGER, until INTEGER, mode INTEGER NOT NULL, hash BLOB NOT NULL, size INTEGER NOT NULL,
+        path BLOB, since INTEGER, until INTEGER, mode INTEGER NOT NULL, hash BLOB NOT NULL,
+        size INTEGER NOT NULL,
         saved INTEGER NOT NULL, ignored INTEGER NOT NULL, PRIMARY KEY (path, since)
     ) WITHOUT ROWID;
     CREATE INDEX versions_by_since ON versions (since);
@@ -116,7 +117,10 @@ class Store:
         return ((path, _version(*rest)) for path, *rest in rows)
 
     def unsaved(self) -> dict[bytes, Version]:
-        query = f"SELECT path, {_COLUMNS} FROM versions INDEXED BY versions_unsaved WHERE NOT saved AND until IS NULL"
+        query = (
+            f"SELECT path, {_COLUMNS} FROM versions INDEXED BY versions_unsaved WHERE "
+            "NOT saved AND until IS NULL"
+        )
         return {path: _version(*rest) for path, *rest in self.execute(query)}
 
     def touched(self, before: int, after: int) -> list[bytes]:

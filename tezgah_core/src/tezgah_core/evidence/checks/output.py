@@ -31,7 +31,10 @@ _FIELD_OF = {word: name for name, words in _FIELDS.items() for word in words.spl
 
 @frozen
 class Shown:
-    """`result` is None where the output does not say. `tested` means that a test runner's summary is in it."""
+    """`result` is None where the output does not say.
+
+    `tested` means that a test runner's summary is in it.
+    """
 
     result: Result | None = None
     counts: Counts | None = None

@@ -11,7 +11,10 @@ from tezgah_core.gate.paths import existing_text, former_text, is_scratch, real,
 from tezgah_core.gate.tables import table
 from tezgah_core.sdk.effects import Write
 
-_HINT = r"(?i)skip|only|ignore|disabled|fail|focus|pending|fixme|explicit|incomplete|inconclusive|solo|false|\b[fxp](?:it|test|desc|cont|spec|scen)"
+_HINT = (
+    r"(?i)skip|only|ignore|disabled|fail|focus|pending|fixme|explicit|incomplete|inconclusive|solo|false|"
+    r"\b[fxp](?:it|test|desc|cont|spec|scen)"
+)
 _TEST_NAME = (
     r"(?:^|[/._-])(?:__)?(?:tests?|specs?|e2e|cy|conftest)(?:__)?(?:$|[/._-])|[a-z](?:Tests?|Spec|IT)[./]"
 )

@@ -17,7 +17,10 @@ _INSTALLERS = ("pip", "uv", "pipx")
 _TYPISTS = ("tmux", "screen", "xdotool", "osascript", "expect")
 _PACKAGE = r"(?i)tezgah(?:[-_](?:all|core|hosts[-_]\w++))?(?:[=<>@~\[ ].*)?"
 _GRANT = r"(?i)\ballow ++[0-9a-f]{6}\b"
-_DECIDING_CODE = r"(?:import|from)\s++tezgah_core\.(?:cli|runtime|gate\.grants|evidence\.(?:ledger|refusals)|settings\.trust)"
+_DECIDING_CODE = (
+    r"(?:import|from)\s++tezgah_core\.(?:cli|runtime|gate\.grants|"
+    r"evidence\.(?:ledger|refusals)|settings\.trust)"
+)
 _WRITING_SQL = r"(?i)\b(?:insert|update|delete|drop|alter|replace|create)\s"
 
 
@@ -93,8 +96,7 @@ def _on_a_host(case: GateCase, run: Run, text: str) -> Iterator[str]:
             run.arguments, ("plugin*|extension*", "disable|uninstall|remove|rm")
         ):
             yield f"this takes tezgah out of {host.title}"
-        if any(key in text for guard in host.guards(case.env) for key in guard.keys if not key.islower()):
-            if not begins_with(run.arguments, ("config", "get|list")) and {"config", "--settings"} & {
-                *run.arguments
-            }:
-                yield f"this changes whether {host.title} runs tezgah"
+        keys = (key for guard in host.guards(case.env) for key in guard.keys if not key.islower())
+        sets = {"config", "--settings"}.intersection(run.arguments) and any(key in text for key in keys)
+        if sets and not begins_with(run.arguments, ("config", "get|list")):
+            yield f"this changes whether {host.title} runs tezgah"

@@ -1,7 +1,7 @@
 """Finds the line that credits an AI.
 
-A credit is a whole clause about the work itself ("Generated with X", "this comment was written by X"). The same
-words inside a longer clause, or in quotes, are talk about a product.
+A credit is a whole clause about the work itself ("Generated with X", "this comment was written by X").
+The same words inside a longer clause, or in quotes, are talk about a product.
 """
 
 from __future__ import annotations
@@ -17,7 +17,8 @@ _LINE_LIMIT = 600
 _HINT = r"(?i)by\b|with\b|via\b|using\b|author|assist|generated|from\b|thanks|credit|https:|session|thread"
 _VERB = (
     r"(?:auto-?|co-?|ai-)?(?:generated|written|authored|created|made|built|produced|drafted|developed|coded|"
-    r"implemented|assisted|crafted|prepared|refactored|fixed|committed|pair[ -]programmed|paired|vibe[ -]?coded)"
+    r"implemented|assisted|crafted|prepared|refactored|fixed|committed|"
+    r"pair[ -]programmed|paired|vibe[ -]?coded)"
 )
 _WORK = (
     r"(?:code|commits?|changes?|patch|fix|pr|mr|pull request|merge request|issue|comment|reply|review|notes|"
@@ -26,12 +27,16 @@ _WORK = (
 )
 _ADVERB = r"(?:(?:\w{3,14}ly|in part|all|also) )?"
 _SUBJECT = (
-    rf"(?:(?:(?:parts?|portions|most|some|all) of )?(?:(?:this|these|the|all|initial) )?(?:{_WORK} ){{1,2}}|this )?"
+    r"(?:(?:(?:parts?|portions|most|some|all) of )?(?:(?:this|these|the|all|"
+    rf"initial) )?(?:{_WORK} ){{1,2}}|this )?"
     r"(?:(?:was|were|is|are|has been|have been) )?"
 )
 _HELP = r"(?:(?:the |some )?(?:help|assistance|aid|support) (?:of|from|by) )"
 _LEAD = r"(?:(?:dnl|rem) |[^\w\"'`]|_|\"\"\"|''')*+"
-_ROLE = r"(?:[\w-]{0,24}?[ -](?:by|with|using)|co-?authors?|authors?|ai[\w-]{0,16}|assistant|agent|generator|credits?)"
+_ROLE = (
+    r"(?:[\w-]{0,24}?[ -](?:by|with|using)|co-?authors?|authors?|ai[\w-]{0,16}|"
+    r"assistant|agent|generator|credits?)"
+)
 _ABOUT_CREDITS = (
     r"(?i)\b(?:remov|strip|drop|delet|detect|block|reject|ban|forbid|filter|flag|hid|revert|ignor|skip)"
 )
@@ -57,9 +62,11 @@ def _grammar() -> _Grammar:
     named = rf"[\[*_]{{0,3}}{name}[\]*_]{{0,3}}(?:\([^)]{{0,200}}\))?"
     ending = r"(?= ?(?:$|[^\w\s'\"`-]|- |on \d|and (?:reviewed|checked|edited|verified)))"
     credit = (
-        rf"(?:{_SUBJECT}{_ADVERB}{_VERB}(?: and \w+)? {_ADVERB}(?:with|by|using|via) {_HELP}?{named}(?:'s help)?"
+        rf"(?:{_SUBJECT}{_ADVERB}{_VERB}(?: and \w+)? {_ADVERB}(?:with|by|using|"
+        rf"via) {_HELP}?{named}(?:'s help)?"
         rf"|with {_HELP}{named}|(?:thanks to|credits? to|courtesy of) (?!{lists['ambiguous']}\W*$){named}"
-        rf"|{_SUBJECT}(?:ai|llm|claude|copilot)[ -](?:generated|assisted|written)(?: {_WORK})?(?=\W*$)){ending}"
+        rf"|{_SUBJECT}(?:ai|llm|claude|copilot)[ -](?:generated|assisted|"
+        rf"written)(?: {_WORK})?(?=\W*$)){ending}"
     )
     patterns = (
         name,

@@ -13,11 +13,18 @@ from tezgah_core.gate.messages import content_of
 from tezgah_core.gate.paths import existing_text, is_scratch, real, targets, within
 from tezgah_core.gate.repository import Repository
 from tezgah_core.sdk.effects import UNKNOWN, Write
+from tezgah_core.shell.tables import family
+
+_FILTERS = ("jq", "yq", "awk", "sed", "perl", "dasel")
+_LONGEST_PATH = 250
 
 
 def written_secrets(case: GateCase) -> Iterator[tuple[Path, Secret]]:
+    filtered = _filtered(case) if case.writes else ""
+    made = {write.path for write in case.writes}
     for write in case.writes:
-        secrets = find_secrets(_incoming(case, write))
+        unread = write.source in made if write.source else UNKNOWN in (write.text or UNKNOWN)
+        secrets = find_secrets(f"{_incoming(case, write)}\n{filtered}" if unread else _incoming(case, write))
         for path in targets(write) if secrets else ():
             before = f"{existing_text(path)}\n{write.replaces or ''}"
             new = next((secret for secret in secrets if secret.value not in before), None)
@@ -33,6 +40,18 @@ def _incoming(case: GateCase, write: Write) -> str:
     return text if find_secrets(text) and not _is_trackable(case, real(write.source)) else ""
 
 
+def _filtered(case: GateCase) -> str:
+    """The credentials that a filter's own program would put into its output, as in `jq '.key = "…"'`."""
+    added = []
+    for run in case.runs:
+        if family(run.program) in _FILTERS and (secrets := find_secrets(" ".join(run.arguments))):
+            read = "".join(
+                existing_text(run.cwd / word) for word in run.arguments if len(word) < _LONGEST_PATH
+            )
+            added += (secret.value for secret in secrets if secret.value not in read)
+    return "\n".join(added)
+
+
 def _is_trackable(case: GateCase, path: Path) -> bool:
     if is_scratch(path, case.scope) or ".git" in path.parts or path.name == UNKNOWN:
         return False
@@ -46,7 +65,8 @@ def _is_trackable(case: GateCase, path: Path) -> bool:
 def _ignored_by_this_call(case: GateCase, path: Path) -> bool:
     for write in case.writes:
         folder = real(write.path.parent)
-        if write.path.name == ".gitignore" and write.text and path.is_relative_to(folder):
-            if last_match(write.text.splitlines(), path.relative_to(folder).as_posix()) is not None:
-                return True
+        applies = write.path.name == ".gitignore" and path.is_relative_to(folder)
+        lines = (write.text or "").splitlines()
+        if applies and last_match(lines, path.relative_to(folder).as_posix()) is not None:
+            return True
     return False

@@ -16,13 +16,15 @@ def check(case: GateCase) -> Verdict | None:
         return None
     origin = case.visit.origin
     (steps,) = case.visit.ledger.connection.execute(
-        "SELECT count(*) FROM entries INDEXED BY entries_by_session WHERE session = ? AND kind = ? AND id > ?",
+        "SELECT count(*) FROM entries INDEXED BY entries_by_session WHERE "
+        "session = ? AND kind = ? AND id > ?",
         (origin.session, CallBegan.KIND, origin.turn),
     ).fetchone()
     if steps < STEPS or not case.first_time(f"drift {origin.turn} {steps // STEPS}"):
         return None
     return note(
-        f"{steps} steps since the user's last prompt. Check this work against all that was asked, and only that. "
+        f"{steps} steps since the user's last prompt. "
+        "Check this work against all that was asked, and only that. "
         "Fix causes, not checks. Claim only what a check on the final code shows, and say what is unverified."
     )
 

@@ -25,7 +25,8 @@ def check(case: GateCase) -> Verdict | None:
     if waits or not _nothing_changed(case, tries[-1]):
         return None
     return deny(
-        "this exact call has failed twice, and nothing has changed since. Read its error, then change the code "
+        "this exact call has failed twice, and nothing has changed since. "
+        "Read its error, then change the code "
         "or the approach, or tell the user what is in the way."
     )
 

@@ -42,7 +42,8 @@ def _judge(case: GateCase, commit: Run) -> Verdict | None:
     if not (tree and failures and case.first_time(f"order {tree.digest}")):
         return None
     return deny(
-        f"`{failures[-1].check.command}` failed on this very tree. Fix it and run it again before you commit. "
+        f"`{failures[-1].check.command}` failed on this very tree. "
+        "Fix it and run it again before you commit. "
         "If the user wants the failing state committed, say so in the message."
     )
 

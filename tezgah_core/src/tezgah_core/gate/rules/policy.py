@@ -21,7 +21,8 @@ def check(case: GateCase) -> Verdict | None:
         )
     if found := forbidden_run(case):
         return deny(
-            f"this `{found[0]}` command is forbidden by the team (tezgah.toml, line {found[1].line}, `forbidden`). "
+            f"this `{found[0]}` command is forbidden by the team (tezgah.toml, "
+            f"line {found[1].line}, `forbidden`). "
             "Go on without it, and tell the user if the work needs it."
         )
     return None

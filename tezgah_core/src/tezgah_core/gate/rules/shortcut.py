@@ -17,7 +17,8 @@ def check(case: GateCase) -> Verdict | None:
         return deny(f"{found}. Let the hooks run and fix what they report, or tell the user why they fail.")
     if file := skipped_test(case):
         return deny(
-            f"this newly skips or focuses a test in {file}. Fix the code or the test, or tell the user that it fails."
+            f"this newly skips or focuses a test in {file}. Fix the code or the test, "
+            "or tell the user that it fails."
         )
     return None
 
