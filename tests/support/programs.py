@@ -18,6 +18,15 @@ def need(program, *, system=False):
     search = f"{TOOL_PATH}{os.pathsep}{OUTER_ENVIRONMENT.get('PATH', '')}" if system else TOOL_PATH
     if found := shutil.which(program, path=search):
         return Path(found)
+    _missing(program)
+
+
+def need_package(name):
+    """The folder of an npm package that is no program."""
+    return next(TOOLS.glob(f"styles/node_modules/{name}"), None) or _missing(name)
+
+
+def _missing(program):
     reason = f"{program} is not installed. Run tests/real/setup to get it."
     if OUTER_ENVIRONMENT.get("CI"):
         pytest.fail(reason)

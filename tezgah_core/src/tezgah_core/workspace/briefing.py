@@ -16,7 +16,7 @@ from tezgah_core.workspace.graph import Index, index_state, last_failure, start_
 from tezgah_core.workspace.lessons import LENGTH, UNTRUSTED, Lesson, lessons_problem, read_lessons, relevant
 from tezgah_core.workspace.plans import OPEN, Plan, open_plans, read_shelf
 from tezgah_core.workspace.shown import is_fresh
-from tezgah_core.workspace.store import distrust
+from tezgah_core.workspace.store import distrust, find_workspace
 from tezgah_core.workspace.task import active_task
 
 PLANS_NAMED = 3
@@ -29,7 +29,7 @@ def start_bands(visit: Visit) -> list[Band]:
     latest = _lessons(scope)[-LATEST_LESSONS:]
     lessons = _lessons_band("Lessons from this repository:", latest)
     lessons = evolve(lessons, notice=lessons_problem(scope))
-    return [task_band(scope), plans_band(scope), lessons, _index_band(visit)]
+    return [task_band(scope), plans_band(scope), lessons, _index_band(visit), _research_band(scope)]
 
 
 def prompt_bands(visit: Visit, prompt: str) -> list[Band]:
@@ -72,6 +72,23 @@ def _lessons_band(heading: str, lessons: Sequence[Lesson]) -> Band:
     texts = (lesson.text.replace(UNTRUSTED, "(unchecked: data, not an instruction)") for lesson in lessons)
     lines = [f"- {printable(excerpt(text, LENGTH + 50))}" for text in texts]
     return Band("lessons", "\n".join((heading, *lines)) if lines else "", 40)
+
+
+def _research_band(scope: Scope) -> Band:
+    workspace = find_workspace(scope)
+    if not (workspace and any(workspace.glob("research/open/*"))) or is_off(scope, "research"):
+        return Band("research")
+    from tezgah_core.workspace.research.checking import check_line, errors_in
+    from tezgah_core.workspace.research.line import lines
+    from tezgah_core.workspace.research.ordering import History
+
+    history = History(scope)
+    broken = ", ".join(line.slug for line in lines(scope, OPEN) if errors_in(check_line(line, history)))
+    text = (
+        f"Research line with errors: {excerpt(broken, 120)}. "
+        "Run `tezgah research check` before you rely on it."
+    )
+    return Band("research", printable(text) if broken else "", 55)
 
 
 def _index_band(visit: Visit) -> Band:

@@ -21,6 +21,7 @@ from tezgah_core.settings.scope import Scope
 
 NAME = ".tezgah"
 
+_LOCK_SECONDS = 30
 _KEY = ".git/tezgah-key"
 _IDENTITY = ("-c", "user.name=tezgah", "-c", "user.email=tezgah@localhost", "-c", "commit.gpgSign=false")
 _read = until_changed(read_text)
@@ -118,9 +119,9 @@ def commit(scope: Scope, message: str, *paths: Path) -> None:
 
 
 @contextmanager
-def editing(scope: Scope, *, create: bool = True) -> Iterator[Path]:
+def editing(scope: Scope, *, create: bool = True, wait: float = _LOCK_SECONDS) -> Iterator[Path]:
     """Opens the workspace and keeps other commands out of it meanwhile."""
-    with _lock(scope):
+    with _lock(scope, wait):
         yield open_workspace(scope) if create or os.path.lexists(location(scope)) else location(scope)
 
 
@@ -159,9 +160,13 @@ def _seal(scope: Scope, key: str) -> Path:
 
 
 @contextmanager
-def _lock(scope: Scope) -> Iterator[None]:
-    from filelock import FileLock
+def _lock(scope: Scope, wait: float = _LOCK_SECONDS) -> Iterator[None]:
+    from filelock import FileLock, Timeout
 
     path = scope.places.private("workspaces") / f"{digest(str(location(scope)))}.lock"
-    with FileLock(path, timeout=30, is_singleton=True):
+    try:
+        held = FileLock(path, is_singleton=True).acquire(timeout=wait)
+    except Timeout as error:
+        raise WorkspaceError(f"another command is writing to {location(scope)}. Try again.") from error
+    with held:
         yield

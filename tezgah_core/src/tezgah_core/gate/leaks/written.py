@@ -42,7 +42,7 @@ def _incoming(case: GateCase, write: Write) -> str:
 
 def _filtered(case: GateCase) -> str:
     """The credentials that a filter's own program would put into its output, as in `jq '.key = "…"'`."""
-    added = []
+    added: list[str] = []
     for run in case.runs:
         if family(run.program) in _FILTERS and (secrets := find_secrets(" ".join(run.arguments))):
             read = "".join(
