@@ -46,12 +46,12 @@ def test_no_exit_code_is_a_pass_only_when_omp_says_that_nothing_failed(omp, fail
 
 @pytest.mark.parametrize(("name", "job", "code"), [("ok", "bg_2", 0), ("exit4", "bg_1", 4)])
 def test_a_background_outcome_comes_from_the_text_of_a_later_message(omp, name, job, code):
-    ended = omp.event(f"message_end-background-{name}")
+    ended = omp.event(f"message_end-background-{name}", ctx=omp.payload("tool_result-bash-ok")["ctx"])
     assert (ended.job, ended.outcome.exit_code) == (job, code)
 
 
 def test_a_failed_job_cannot_print_its_way_to_a_pass(omp):
-    payload = omp.payload("message_end-background-ok")
+    payload = omp.payload("tool_result-bash-ok")
     ended = omp.event("message_end-background-ok", ctx={**payload["ctx"], "jobs": {"bg_2": "failed"}})
     assert ended.outcome.ending is Ending.UNKNOWN
 

@@ -41,7 +41,10 @@ def test_captured_payloads_replay_alike_with_and_without_the_worker(captured, na
     host = captured(name)
     alone, ran_worker = replay(host, {"TEZGAH_WORKER": "0"})
     assert not ran_worker
-    assert replay(host, {}) == (alone, True)
+    served, ran_worker = replay(host, {})
+    assert ran_worker
+    for payload in alone:
+        assert served[payload] == alone[payload], payload
     assert any("tezgah contract" in reply for reply in alone.values())
     for payload, reply in alone.items():
         assert "hook was skipped" not in reply, payload

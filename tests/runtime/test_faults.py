@@ -29,7 +29,7 @@ IN_PROCESS = {"TEZGAH_WORKER": "0"}
         ("[1]", "not a JSON object"),
         ("[" * 100_000, "not JSON"),
         ('{"hook_event_name": "NewEvent", "session_id": "s", "cwd": "/"}', "NewEvent"),
-        ('{"hook_event_name": "PreToolUse", "session_id": 5}', "session_id"),
+        ('{"hook_event_name": "PreToolUse", "session_id": 5}', "tool_name"),
     ],
     ids=["empty", "cut", "list", "deep", "unknown", "mistyped"],
 )

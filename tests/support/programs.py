@@ -18,7 +18,7 @@ def need(program, *, system=False):
     search = f"{TOOL_PATH}{os.pathsep}{OUTER_ENVIRONMENT.get('PATH', '')}" if system else TOOL_PATH
     if found := shutil.which(program, path=search):
         return Path(found)
-    _missing(program)
+    return _missing(program)
 
 
 def need_package(name):

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import io
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -44,12 +43,24 @@ def past_sessions(env: Environment) -> Iterator[Transcript]:
 def _rows(path: Path) -> Iterator[jsonl.Row | Torn]:
     with path.open("rb") as file:
         frames = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        lines = io.BufferedReader(frames) if path.suffix == ".zstd" else file
+        lines = _lines(frames.read1) if path.suffix == ".zstd" else file
         try:
             # Most rows are pieces of the stream, which a whole message repeats.
             yield from jsonl.parse_lines(lines, lambda line: b"chunk" not in line[:30])
         except zstandard.ZstdError:
             yield Torn()
+
+
+def _lines(read_some: Callable[[], bytes]) -> Iterator[bytes]:
+    """A buffered reader would read ahead, and lose the sound frames before a damaged one."""
+    pending: list[bytes] = []
+    for piece in iter(read_some, b""):
+        first, *rest = piece.split(b"\n")
+        pending.append(first)
+        if rest:
+            yield from filter(None, (b"".join(pending), *rest[:-1]))
+            pending = rest[-1:]
+    yield from filter(None, [b"".join(pending)])
 
 
 def _moments(top: str, headers: dict[Path, Header], path: Path) -> Iterator[Moment | Torn]:

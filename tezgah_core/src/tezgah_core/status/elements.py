@@ -60,7 +60,7 @@ def evidence(visit: Visit) -> Segment:
         else:
             found = tree_state(visit, checkpoints.take(evolve(visit, dry=False), wait=_COMMAND_WAIT_SECONDS))
     text = f"{found.state} {found.count}" if found.count else found.state.value
-    return Segment("evidence", text, _TONES[found.state], found.state.value, priority=90)
+    return Segment("evidence", text, _TONES[found.state], priority=90)
 
 
 def location(visit: Visit) -> Iterator[Segment]:

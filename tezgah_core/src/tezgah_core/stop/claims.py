@@ -102,15 +102,25 @@ def read_reply(reply: str | Prose) -> Statements:
     admissions: set[Admission] = set()
     subject: Topic | None = None
     planned: dict[int, bool] = {}
+    diagnosed = False
     for sentence, language in zip(prose.sentences, _languages_of(prose.sentences), strict=True):
         tagged = language.tag(sentence.tokens)
-        admissions.update(_admissions(language, tagged.tags, admissions))
+        admitted = _admissions(language, tagged.tags, admissions)
+        if Admission.FAILING in admitted and language.pattern("context", "diagnosis").search(tagged.tags):
+            admitted.remove(Admission.FAILING)
+            diagnosed = True
+        elif diagnosed and "fixed" in map(language.class_of.get, tagged.tags):
+            # "It fails because of X. I fixed X." tells of the failure that the work was to mend.
+            diagnosed = False
+        admissions.update(admitted)
         if id(sentence.lead) not in planned:
             lead = language.tag(sentence.lead[-_LOOK_BACK:]).tags
             planned[id(sentence.lead)] = bool(language.pattern("context", "lead").search(lead))
         if sentence.asserted and not planned[id(sentence.lead)]:
             claims += _claims(language, tagged, subject)
         subject = _last_subject(language, tagged.tags)
+    if diagnosed:
+        admissions.add(Admission.FAILING)
     if any(claim.reach is Reach.REST for claim in claims):
         admissions.add(Admission.FAILED)
     inline = (token for sentence in prose.sentences for token in sentence.tokens if token[0] == "`")

@@ -15,6 +15,7 @@ from tezgah_core.sdk.events import Ending, Outcome
 
 _NOT_STARTED = (126, 127)
 _KILLED = (124, 130, 137, 143)
+_MAY_SKIP = "--if-present"
 _PRINTERS = ("echo", "printf")
 _SURE = (*_PRINTERS, "cd", "export", "set", "true", "pwd", "source", ".")
 
@@ -47,6 +48,8 @@ def judge_steps(tables: Tables, steps: Sequence[Step], outcome: Outcome) -> dict
     for place, check in checks.items():
         code = _exit_of(place, steps, shown, outcome, printed)
         result = _result(code, shown[place], absent=absent)
+        if result is Result.PASS and _MAY_SKIP in check.command.split() and not text.strip():
+            result = Result.EMPTY
         if outcome.ending in (Ending.UNKNOWN, Ending.RUNNING) and result is not Result.FAIL:
             result = Result.UNKNOWN
         judged[place] = CheckRun(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from tezgah_core.shell.tables import family
 
 _FILTERS = ("jq", "yq", "awk", "sed", "perl", "dasel")
 _LONGEST_PATH = 250
+# What `s/old/new/` or `sub("old"; "new")` looks for is taken out, not put in.
+_SEARCHED = re.compile(r"""\bs([/|#,])[^/|#,]*+\1|sub\(\s*+["/][^"/]*+""")
 
 
 def written_secrets(case: GateCase) -> Iterator[tuple[Path, Secret]]:
@@ -44,7 +47,8 @@ def _filtered(case: GateCase) -> str:
     """The credentials that a filter's own program would put into its output, as in `jq '.key = "…"'`."""
     added: list[str] = []
     for run in case.runs:
-        if family(run.program) in _FILTERS and (secrets := find_secrets(" ".join(run.arguments))):
+        words = run.arguments if family(run.program) in _FILTERS else ()
+        if secrets := find_secrets(_SEARCHED.sub(" ", " ".join(words))):
             read = "".join(
                 existing_text(run.cwd / word) for word in run.arguments if len(word) < _LONGEST_PATH
             )

@@ -30,7 +30,7 @@ _READERS: dict[re.Pattern[str], Callable[[Path], Iterator[Token]]] = {
 _TYPE_SIZE = re.compile(r"(?i)font-?_?size|(?:^|-)(?:fs|text|type)(?:-|$)|^-*font-")
 _SPACE = re.compile(r"(?i)spac(?:e|er|ing)|(?:^|-)(?:gap|gutter)")
 _NEITHER = re.compile(
-    r"(?i)line-?height|letter|word|border|weight|shadow|indent|offset|width|radius|underline"
+    r"(?i)line-?height|letter|word|border|weight|shadow|indent|offset|width|radius|underline|opacity"
 )
 _PROSE = """\
 # Design contract

@@ -30,7 +30,8 @@ def stylesheet_tokens(path: Path) -> Iterator[Token]:
 
 def _declarations(nodes: list[Any], depth: int = 0) -> Iterator[Token]:
     statement: list[Any] = []
-    for node in (*nodes, ";"):
+    nodes = [*nodes, ";"]
+    for node in nodes:
         if getattr(node, "type", "") == "{} block":
             yield from _declarations(node.content, depth + 1) if depth < _DEPTH_LIMIT else ()
             statement = []
