@@ -36,7 +36,12 @@ export function apply(ctx) {
     }
   }
 
-  const owe = (session, event) => owed.set(session, ask("arm", session, (agent) => ({ ...event, agent })));
+  // A second compaction that fails has no answer, and must not take the place of the first one's.
+  function owe(session, event) {
+    const earlier = owed.get(session);
+    const answer = ask("arm", session, (agent) => ({ ...event, agent }));
+    owed.set(session, answer.then((reply) => (reply.messages?.length ? reply : earlier)));
+  }
   const execution = ({ callId, name, arguments: given }, agent) => ({ callId, name, arguments: given, agent });
   // Only the web page answers an approval, and only under this policy.
   const canAsk = (session) => Boolean(ctx.get("connection")) && ctx.get("approval")?.effectivePolicy(session) === "ask";
