@@ -19,7 +19,7 @@ WARM_UP = 5
 
 def install_copy(folder):
     subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-    subprocess.run([folder / "bin/pip", "install", "--quiet", PROJECT], check=True)
+    subprocess.run([folder / "bin/pip", "install", "-qq", PROJECT], check=True)
     return folder / "bin"
 
 

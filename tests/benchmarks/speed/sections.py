@@ -170,8 +170,9 @@ def full_ledger(bench):
 
 def _large_works(bench, megabytes):
     say, gate = ClaudeStyle("claude", bench.repo), bench.wired("claude", "PreToolUse")
-    line = '    total = round(price * count, 2)  # it\'s "exact", $5 or less\n'
-    text = line * (megabytes * 10**6 // len(line))
+    library = sorted(Path(json.__file__).parents[1].glob("*.py"))
+    text = "".join(path.read_text("utf-8") for path in library)[: 10**6].rpartition("\n")[0] + "\n"
+    text *= megabytes
 
     def write():
         return bench.time(
@@ -179,7 +180,7 @@ def _large_works(bench, megabytes):
         )
 
     def heredoc():
-        return bench.time(gate, say.shell(f"cat > big{number()}.py <<'EOF'\n{text}EOF"))
+        return bench.time(gate, say.shell(f"cat > big{number()}.py <<'THE_END'\n{text}THE_END"))
 
     return {f"Gate on a {megabytes} MB write": write, f"Gate on a {megabytes} MB heredoc": heredoc}
 

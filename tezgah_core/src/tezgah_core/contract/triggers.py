@@ -36,13 +36,17 @@ class Wording:
     def arms(self, rule: ContractRule) -> bool:
         if rule.when:
             return any(re.search(rf"(?<!\w){re.escape(fold(phrase))}", self._typed) for phrase in rule.when)
-        table = _table().get(rule.name, {})
-        if self._says_any(table.get("always", ())):
-            return True
-        return self._says_any(table.get("when", ())) and not self._says_any(table.get("unless", ()))
+        name = rule.name
+        return self._says(name, "always") or (self._says(name, "when") and not self._says(name, "unless"))
 
-    def _says_any(self, signs: list[str]) -> bool:
-        return any(all(_pattern(part).search(self._text) for part in sign.split(" & ")) for sign in signs)
+    def _says(self, rule: str, signs: str) -> bool:
+        for parts in _signs(rule, signs):
+            for part in parts:
+                if not _pattern(part).search(self._text):
+                    break
+            else:
+                return True
+        return False
 
 
 def _as_code(found: re.Match[str]) -> str:
@@ -54,6 +58,11 @@ def _as_code(found: re.Match[str]) -> str:
 @cache
 def _table() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _signs(rule: str, kind: str) -> list[list[str]]:
+    return [sign.split(" & ") for sign in _table().get(rule, {}).get(kind, ())]
 
 
 @cache

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import ClassVar
 
-from attrs import frozen
+from attrs import astuple, frozen
 
 from tezgah_core.evidence.visit import digest
 from tezgah_core.sdk.actions import (
@@ -35,9 +35,11 @@ class CallNames:
 
     @classmethod
     def of(cls, call: ToolCall) -> CallNames:
-        signature = digest(str(call.session.cwd), repr(call.actions))
-        session = call.session
-        return cls(signature, digest(session.id, session.agent or "", call.id, call.tool, repr(call.actions)))
+        # Not repr(), which would spend longer on escaping a large write than the rules do on reading it.
+        fields = ((type(action).__name__, *astuple(action, recurse=False)) for action in call.actions)
+        asked, session = digest(*(str(value) for values in fields for value in values)), call.session
+        signature = digest(str(session.cwd), asked)
+        return cls(signature, digest(session.id, session.agent or "", call.id, call.tool, asked))
 
 
 @frozen

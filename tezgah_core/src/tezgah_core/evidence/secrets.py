@@ -18,6 +18,9 @@ _PRIVATE_KEY = (
 # A token may follow an escape such as `\n` or `%20`, but not a letter of some longer word.
 _BOUNDARY = r"(?:(?<![A-Za-z0-9]{0})|(?<=\\[nrt]{0})|(?<=%[0-9A-F][0-9A-F]{0}))"
 _FEWEST_DISTINCT = 6
+_SHORTEST_TOKEN = 20
+_WORD_MASK = bytes(b" w"[chr(code).isalnum() or chr(code) in "_-./+="] for code in range(256))
+_LONG_WORD = re.compile(b"w" * _SHORTEST_TOKEN + b"w*")
 
 compiled = cache(re.compile)
 
@@ -43,13 +46,21 @@ def _shapes() -> list[tuple[str, str, str]]:
 
 def shaped_like_secrets(text: str) -> Iterator[Secret]:
     """Placeholders too, in no particular order."""
-    for start, name, rest in [shape for shape in _shapes() if shape[0] in text]:
+    long_words = _long_words(text)
+    for start, name, rest in [shape for shape in _shapes() if shape[0] in long_words] if long_words else ():
         literal = re.escape(start)
         for found in compiled(f"{literal}{_BOUNDARY.format(literal)}({rest})", re.ASCII).finditer(text):
             yield Secret(name, found.start(), found[0], found[1])
     if _KEY_MARKER in text:
         for found in compiled(_PRIVATE_KEY).finditer(text):
             yield Secret("private key", found.start(), found[0], found["body"])
+
+
+def _long_words(text: str) -> str:
+    """The little of a text that could hold a token, so that the rest is not searched once for each shape."""
+    encoded = text.encode("ascii", "replace")
+    spans = (found.span() for found in _LONG_WORD.finditer(encoded.translate(_WORD_MASK)))
+    return " ".join(text[start:end] for start, end in spans)
 
 
 def find_secrets(text: str) -> list[Secret]:

@@ -80,6 +80,8 @@ def _script(places: Places, env: Environment, replies: Path) -> str:
     values = {
         "@PYTHON@": sys.executable,
         "@CLIENT@": _CLIENTS / "command.py",
+        "@COMPILED@": _CLIENTS / f"__pycache__/command.{sys.implementation.cache_tag}.pyc",
+        "@VERSIONED@": Path(sys.executable).with_name("python{}.{}".format(*sys.version_info)),
         "@REPLIES@": replies,
         "@ADDRESS@": worker_address(str(places.state)),
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import importlib
 import json
 import os
 import signal
@@ -135,6 +136,8 @@ def main() -> None:
             with suppress(OSError):
                 os.close(int(name))
     os.chdir("/")
+    # Importing the client leaves its bytecode for the launcher, where the installer wrote none.
+    importlib.import_module("tezgah_core.runtime.clients.command")
     listener = socket.socket(fileno=LISTENER)
     listener.set_inheritable(False)
     worker = Worker(listener, address)

@@ -12,8 +12,8 @@ from tezgah_core.gate.tables import table
 from tezgah_core.sdk.effects import Write
 
 _HINT = (
-    r"(?i)skip|only|ignore|disabled|fail|focus|pending|fixme|explicit|incomplete|inconclusive|solo|false|"
-    r"\b[fxp](?:it|test|desc|cont|spec|scen)"
+    r"skip|only|ignore|disabled|fail|focus|pending|fixme|explicit|incomplete|inconclusive|solo|false|"
+    r"f(?<!\wf)(?:it|test|desc|cont|spec|scen)|x(?<!\wx)(?:it|test|desc|cont|spec|scen)|p(?<!\wp)(?:it|desc|cont|spec)"
 )
 _TEST_NAME = (
     r"(?:^|[/._-])(?:__)?(?:tests?|specs?|e2e|cy|conftest)(?:__)?(?:$|[/._-])|[a-z](?:Tests?|Spec|IT)[./]"
@@ -32,9 +32,7 @@ _CONDITION = r"\b(?:if|unless|else|elif|except|catch|case|guard|rescue)\b"
 
 def skipped_test(case: GateCase) -> str | None:
     for write in case.writes:
-        if not write.text or not re.search(_HINT, write.text):
-            continue
-        languages = table("bypasses/skips")["languages"]
+        languages = table("bypasses/skips")["languages"] if write.text else ()
         language = next((row for row in languages if write.path.suffix in row["suffixes"]), None)
         path = real(write.path)
         if language and _holds_tests(case, path, language) and _adds_skip(write, language):
@@ -52,7 +50,10 @@ def _holds_tests(case: GateCase, path: Path, language: dict[str, Any]) -> bool:
 
 
 def _adds_skip(write: Write, language: dict[str, Any]) -> bool:
-    before, after = former_text(write), write.text or ""
+    after = write.text or ""
+    if not re.search(_HINT, after.lower()):
+        return False
+    before = former_text(write)
     # In its file, an edit shows whether it lands in a string or under a condition.
     if before and not write.whole and before in (current := existing_text(write.path)):
         before, after = current, current.replace(before, after, 1)

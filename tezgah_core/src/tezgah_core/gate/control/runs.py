@@ -14,6 +14,7 @@ from tezgah_core.sdk.effects import Run
 
 _INTERPRETERS = ("python", "pypy", "sh", "bash", "zsh", "dash", "node", "bun", "source")
 _INSTALLERS = ("pip", "uv", "pipx")
+_COPIERS = ("cat", "tee")
 _TYPISTS = ("tmux", "screen", "xdotool", "osascript", "expect")
 _PACKAGE = r"(?i)tezgah(?:[-_](?:all|core|hosts[-_]\w++))?(?:[=<>@~\[ ].*)?"
 _GRANT = r"(?i)\ballow ++[0-9a-f]{6}\b"
@@ -26,7 +27,7 @@ _WRITING_SQL = r"(?i)\b(?:insert|update|delete|drop|alter|replace|create)\s"
 
 def loosening_runs(case: GateCase) -> Iterator[str]:
     for run in case.runs:
-        if run.remote:
+        if run.remote or run.program in _COPIERS:
             continue
         text = " ".join((run.path, run.program, *run.arguments, run.stdin or ""))
         if "tezgah" in text or within(run.cwd, case.scope.places.state):

@@ -14,7 +14,9 @@ from typing import NamedTuple
 from tezgah_core.gate.tables import table
 
 _LINE_LIMIT = 600
-_HINT = r"(?i)by\b|with\b|via\b|using\b|author|assist|generated|from\b|thanks|credit|https:|session|thread"
+_HINTS = tuple(
+    "by with via using author assist generated written courtesy thanks credit https: session".split()
+)
 _VERB = (
     r"(?:auto-?|co-?|ai-)?(?:generated|written|authored|created|made|built|produced|drafted|developed|coded|"
     r"implemented|assisted|crafted|prepared|refactored|fixed|committed|"
@@ -130,15 +132,21 @@ def _is_credit(line: str, *, in_file: bool = False) -> bool:
 
 def _candidates(text: str) -> Iterator[str]:
     """Lines outside code fences. Of a very long one only the two ends can be a credit."""
-    hint, fenced = re.compile(_HINT), False
-    for line in text.splitlines():
-        stripped = line.strip()
-        if stripped.startswith(("```", "~~~")):
+    hints, fenced = _HINTS, False
+    lowered = text.lower()
+    if len(text) > _LINE_LIMIT:
+        hints = tuple(hint for hint in _HINTS if hint in lowered)
+    if not hints:
+        return
+    hint = re.compile("|".join(hints))
+    for line, folded in zip(text.splitlines(), lowered.splitlines(), strict=True):
+        if ("```" in line or "~~~" in line) and line.lstrip().startswith(("```", "~~~")):
             fenced = not fenced
-        elif not fenced:
+        elif not fenced and hint.search(folded):
+            stripped = line.strip()
             if len(stripped) > _LINE_LIMIT:
                 stripped = f"{stripped[: _LINE_LIMIT // 2]} … {stripped[-_LINE_LIMIT // 2 :]}"
-            if hint.search(stripped) and _mentions_ai().search(stripped):
+            if _mentions_ai().search(stripped.lower()):
                 yield stripped
 
 
@@ -146,6 +154,4 @@ def _candidates(text: str) -> Iterator[str]:
 def _mentions_ai() -> re.Pattern[str]:
     lists = table("credits/names")
     names = (name for key, items in lists.items() if key != "fillers" for name in items)
-    return re.compile(
-        rf"(?<![a-z])(?:{'|'.join(names)})(?![a-z])|anthropic|@(?:cursor|opencode|aider)", re.IGNORECASE
-    )
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(names)})(?![a-z])|anthropic|@(?:cursor|opencode|aider)")

@@ -54,7 +54,7 @@ def run(address: str, replies: str, host: str, spec: str) -> None:
                 import site
 
                 site.main()
-                site.addsitedir(__file__.rsplit("/", 4)[0])
+                site.addsitedir(__file__.rpartition("/tezgah_core/")[0])
             from tezgah_core.runtime.local import answer
 
             reply = answer(host, spec, payload, cwd, request.decode(), address, failure)
