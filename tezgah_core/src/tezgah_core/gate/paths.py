@@ -22,7 +22,8 @@ _NOT_SEARCHED = (".git", "node_modules")
 
 def real(path: Path) -> Path:
     """With links followed. No file's name holds a NUL, and the system refuses to look at one."""
-    return Path(os.path.realpath(str(path).replace("\0", UNKNOWN)))
+    resolved = os.path.realpath(str(path).replace("\0", UNKNOWN))
+    return path if resolved == str(path) else Path(resolved)
 
 
 def real_parent(path: Path) -> Path:
