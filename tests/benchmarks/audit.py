@@ -21,7 +21,9 @@ SOURCE = Path(json.__file__).read_text()
 
 def write_sessions(machine, rows):
     size, rows = 0, itertools.cycle(rows)
-    for session in itertools.takewhile(lambda _: size < 100 * 10**6, itertools.count()):
+    for session in itertools.count():
+        if size >= 100 * 10**6:
+            return
         lines = []
         for _ in range(10):
             calls = [
