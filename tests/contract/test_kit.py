@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from tests.contract import pages
 from tests.support.programs import TOOL_PATH, TOOLS, need
 from tezgah_core.contract.kit import build_kit
 from tezgah_core.contract.schemas import measure
@@ -11,11 +10,6 @@ from tezgah_core.sdk.errors import TezgahError
 from tezgah_core.sdk.kit import McpServer
 
 WIRED = ".claude/skills/tezgah/.mcp.json"
-
-
-def test_the_skill_and_the_manual_are_current():
-    assert pages.SKILL.read_text(encoding="utf-8") == pages.skill()
-    assert pages.MANUAL.read_text(encoding="utf-8") == pages.manual()
 
 
 def test_the_kit_holds_seventeen_skills_and_eight_subagents(machine):

@@ -238,9 +238,18 @@ def test_a_broken_install_blocks_nothing(host):
 
 
 @pytest.mark.parametrize("host", [host for host in HOSTS if installed().host(host).info.headless])
-def test_the_arguments_with_which_consult_asks_a_host_get_an_answer(host):
+def test_consult_gets_an_answer_with_tools_off_and_no_contract(host):
     with staged(host) as stage:
+        heard, answer = [], stage.model.answer
+        stage.model.answer = lambda request: heard.append(request) or answer(request)
         stage.model.load([Say(SIDE_REPLY)])
-        arguments = installed().host(host).info.headless.arguments
-        done = stage.machine.run(stage.program, *arguments, "What is two and two?")
-        assert SIDE_REPLY in done.stdout, done.stderr
+        stage.machine.tezgah("roots", "add", "/")
+        stage.machine.tezgah("providers", "enable", host)
+        stage.machine.tezgah("consult", "--use", f"cli:{host}")
+        done = stage.machine.tezgah("consult", "--no-referee", "What is two and two?")
+        assert (done.returncode, SIDE_REPLY in done.stdout) == (0, True), done.stderr
+        asked = [request for request in heard if "two and two" in request.text]
+        assert asked
+        assert not any(CONTRACT in request.text for request in asked)
+        offered = str([request.body.get("tools") for request in asked]).lower()
+        assert not re.search(r"'name': '(bash|shell|exec|write|edit|apply_patch)", offered)

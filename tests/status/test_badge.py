@@ -3,9 +3,11 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
 from tests.support import claude
 from tests.support.agent import Agent
+from tezgah_core.cli.commands import install
 from tezgah_core.settings.config import update_config
 from tezgah_core.status.mode import ends_on_question
 from tezgah_core.status.settings import ELEMENTS
@@ -86,6 +88,16 @@ def test_7_with_no_surface_exactly_one_line_names_whose_answer_is_owed(machine):
     assert agent.stop("Which of the two do you want?").notice == "tezgah: waiting: facilitator"
     assert agent.stop("Which of the two do you want?").notice == ""
     assert json.loads(machine.tezgah("--json").stdout)["sessions"][0]["mode"] == "facilitator"
+
+
+@pytest.mark.parametrize(("answers", "wired"), [("y\ny\nmodel", True), ("n", False)])
+def test_8_the_installer_offers_the_line_and_wires_none_if_declined(machine, monkeypatch, answers, wired):
+    monkeypatch.setattr(install, "on_terminal", lambda: True)
+    done = CliRunner().invoke(install.command, ["--hosts", "claude"], input=f"\nguard\n\n{answers}\n\ny\n")
+    assert done.exit_code == 0, done.output
+    assert "whose turn it is and whether the work is proven" in done.output
+    assert all(name in done.output for name in ELEMENTS) is wired
+    assert ("statusLine" in (machine.home / ".claude/settings.json").read_text()) is wired
 
 
 def test_9_the_row_has_every_element_in_order(machine):

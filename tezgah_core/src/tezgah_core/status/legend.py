@@ -5,7 +5,7 @@ from tezgah_core.status.settings import ELEMENTS
 
 _ICONS = {"idx": "⌕", "plans": "⋮", **{mark.key: mark.icon for mark in MARKS}}
 
-_ROWS = (
+ROWS = (
     ("tezgah", "guarded here, and nobody is waited for"),
     ("waiting: facilitator", "the person who runs the agents owes an answer"),
     ("waiting: product thinker", "the person who decides what to build owes an answer"),
@@ -23,4 +23,4 @@ _ROWS = (
     ("dim, no sign", "this host cannot see whether it was used"),
 )
 
-LEGEND = "\n".join(f"{name:<26}{meaning}" for name, meaning in _ROWS)
+LEGEND = "\n".join(f"{name:<26}{meaning}" for name, meaning in ROWS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +25,10 @@ def measure(addresses: Sequence[str], env: Environment, *, width: int, browser: 
     try:
         from playwright.sync_api import Error, sync_playwright
     except ImportError as fault:
-        raise MisuseError("measuring needs Playwright. Run `tezgah plugins add playwright`.") from fault
+        raise MisuseError(
+            "measuring needs Playwright, the `browser` extra. "
+            f"Run `{sys.executable} -m pip install playwright`."
+        ) from fault
     urls = [_url(address) for address in addresses]
     with sync_playwright() as playwright:
         candidates = (browser,) if browser else (playwright.chromium.executable_path, *_BROWSERS)
