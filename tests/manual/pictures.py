@@ -20,6 +20,7 @@ FOLDER = PROJECT / "docs/pictures"
 def draw(name, title, output):
     console = Console(record=True, width=WIDTH, file=io.StringIO())
     console.print(Text.from_ansi(output.replace("\r", "").strip()), no_wrap=True)
+    console.print()
     # rich would have the picture fetch its font.
     picture = re.sub(r"(?s)@font-face \{.*?\}", "", console.export_svg(title=title, unique_id=name))
     FOLDER.mkdir(exist_ok=True)

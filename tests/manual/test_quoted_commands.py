@@ -20,7 +20,7 @@ def quoted_commands(text):
     for position, part in enumerate(re.split(r"(?m)^[ \t]*```", text)):
         if position % 2 == 0:
             yield from (
-                " ".join(span.split()) for span in part.split("`")[1::2] if span.startswith("tezgah ")
+                " ".join(span.split()) for span in part.split("`")[1::2] if re.match(r"tezgah [^(]", span)
             )
         else:
             start = r"\$ " if part.startswith((*OUTPUT_FENCES, "console")) else r"(?:\$ )?"
