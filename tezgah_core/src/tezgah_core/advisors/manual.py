@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from tezgah_core.advisors.judge import Judge, Question
 from tezgah_core.sdk.codec import structure
 from tezgah_core.settings.bundled import bundled
 from tezgah_core.settings.files import read_text
-from tezgah_core.settings.ranking import rank, words
+from tezgah_core.settings.ranking import scores, words
 from tezgah_core.settings.scope import Scope
 from tezgah_core.settings.switches import is_off
 
 _RANKED = 3
+_TITLE_WEIGHT = 0.5
 _NO_PAGE = "none"
 # Turkish adds suffixes without end, and the first letters of a word stand in well for its stem.
 _STEM_LETTERS = 5
@@ -73,17 +75,25 @@ def _entry(page: Page) -> str:
 
 
 def _ranked(pages: Sequence[Page], asked: Sequence[str]) -> list[Page]:
-    documents = [
-        (
-            f"{page.path} {page.title} {_stems(page.title_tr)}",
-            " ".join((*page.answers, *page.sources)),
-            " ".join(map(_stems, page.answers_tr)),
-            read_text(page.file),
-        )
-        for page in pages
-    ]
-    question = " ".join(asked)
-    return [pages[position] for position in rank(f"{question} {_stems(question)}", documents, (8, 4, 4, 0.4))]
+    """A page scores for its title, its entry, the best line of that, and its text.
+
+    Each is ranked apart: BM25 gives no weight to a word that most documents have, and most pages have most words.
+    """
+    question = f"{' '.join(asked)} {_stems(' '.join(asked))}"
+    topics = [[*page.answers, *map(_stems, page.answers_tr)] for page in pages]
+    titles = [f"{page.path} {page.title} {_stems(page.title_tr)}" for page in pages]
+    views = (
+        (_TITLE_WEIGHT, list(enumerate(titles))),
+        (1, [(at, " ".join((titles[at], *lines))) for at, lines in enumerate(topics)]),
+        (1, [(at, line) for at, lines in enumerate(topics) for line in lines]),
+        (1, [(at, read_text(page.file)) for at, page in enumerate(pages)]),
+    )
+    total: dict[int, float] = defaultdict(float)
+    for weight, texts in views:
+        found = scores(question, [[text] for _, text in texts])
+        for at, best in {texts[row][0]: score for row, score in reversed(found.items())}.items():
+            total[at] += weight * best
+    return [pages[at] for at in sorted(total, key=lambda at: -total[at])]
 
 
 def _stems(text: str) -> str:

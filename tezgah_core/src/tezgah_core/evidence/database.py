@@ -81,6 +81,8 @@ def _connect(path: Path, schema: Schema) -> sqlite3.Connection:
         _migrate(connection, schema)
         # With WAL this survives any kill; only a power cut can lose the last commits.
         connection.execute("PRAGMA synchronous = NORMAL")
+        # Each of the worker's threads has a connection to each store, and the system caches the file anyway.
+        connection.execute("PRAGMA cache_size = -256")
     except BaseException:
         connection.close()
         raise

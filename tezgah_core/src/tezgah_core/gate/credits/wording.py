@@ -132,22 +132,30 @@ def _is_credit(line: str, *, in_file: bool = False) -> bool:
 
 def _candidates(text: str) -> Iterator[str]:
     """Lines outside code fences. Of a very long one only the two ends can be a credit."""
-    hints, fenced = _HINTS, False
-    lowered = text.lower()
-    if len(text) > _LINE_LIMIT:
-        hints = tuple(hint for hint in _HINTS if hint in lowered)
-    if not hints:
-        return
-    hint = re.compile("|".join(hints))
-    for line, folded in zip(text.splitlines(), lowered.splitlines(), strict=True):
-        if ("```" in line or "~~~" in line) and line.lstrip().startswith(("```", "~~~")):
+    fenced = False
+    for line in _lines_with(text, (*_HINTS, "```", "~~~")):
+        if line.startswith(("```", "~~~")):
             fenced = not fenced
-        elif not fenced and hint.search(folded):
-            stripped = line.strip()
-            if len(stripped) > _LINE_LIMIT:
-                stripped = f"{stripped[: _LINE_LIMIT // 2]} … {stripped[-_LINE_LIMIT // 2 :]}"
-            if _mentions_ai().search(stripped.lower()):
-                yield stripped
+        elif not fenced:
+            ends = (
+                f"{line[: _LINE_LIMIT // 2]} … {line[-_LINE_LIMIT // 2 :]}"
+                if len(line) > _LINE_LIMIT
+                else line
+            )
+            if _mentions_ai().search(ends.lower()):
+                yield ends
+
+
+def _lines_with(text: str, words: tuple[str, ...]) -> Iterator[str]:
+    """In any letter case. The other lines of a large file are never visited."""
+    encoded = text.encode(errors="replace").replace(b"\r", b"\n") + b"\n"
+    lowered, spans = encoded.lower(), set()
+    for word in map(str.encode, words):
+        end = 0
+        while (found := lowered.find(word, end)) >= 0:
+            end = lowered.find(b"\n", found)
+            spans.add((lowered.rfind(b"\n", 0, found) + 1, end))
+    return (encoded[start:end].decode().strip() for start, end in sorted(spans))
 
 
 @cache

@@ -27,7 +27,7 @@ def written_secrets(case: GateCase) -> Iterator[tuple[Path, Secret]]:
     made = {write.path for write in case.writes}
     for write in case.writes:
         unread = write.source in made if write.source else UNKNOWN in (write.text or UNKNOWN)
-        secrets = find_secrets(f"{_incoming(case, write)}\n{filtered}" if unread else _incoming(case, write))
+        secrets = find_secrets(_incoming(case, write)) + (find_secrets(filtered) if unread else [])
         for path in targets(write) if secrets else ():
             before = f"{existing_text(path)}\n{write.replaces or ''}"
             new = next((secret for secret in secrets if secret.value not in before), None)
