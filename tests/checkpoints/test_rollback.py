@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from tests.support.agent import Agent
 from tezgah_core.evidence.checkpoints import api
 from tezgah_core.evidence.checkpoints.losses import Reach
 from tezgah_core.sdk.actions import WriteFile
@@ -282,3 +283,31 @@ def test_without_checkpoints_it_says_so_and_creates_nothing(tree):
     assert "has no checkpoints" in tree.tezgah("rollback", "--yes", code=1)
     assert tree.tezgah("checkpoints", "--json").strip() == "[]"
     assert not tree.machine.places.state.exists()
+
+
+def test_what_the_user_wrote_after_declining_a_call_is_left(tree, machine):
+    agent = Agent(machine)
+    agent.prompt()
+    agent.edit("a.py")
+    agent.gate("npm install")
+    mine = machine.write("mine.py", "mine")
+    agent.prompt()
+    assert "may be your own change" in tree.tezgah("rollback", "--yes")
+    tree.tezgah("rollback", "--session", "--yes")
+    assert (mine.exists(), (tree.root / "a.py").exists()) == (True, False)
+    tree.tezgah("rollback", "--session", "--yes", "--force")
+    assert not mine.exists()
+
+
+def test_the_only_copy_of_what_was_moved_in_is_left(tree, machine):
+    machine.write(machine.home / "data/one.csv", "1")
+    tree.call("mv ~/data . && touch new.py")
+    assert "only copy" in tree.tezgah("rollback", "--yes")
+    assert ((tree.root / "data/one.csv").exists(), (tree.root / "new.py").exists()) == (True, False)
+
+
+def test_a_mistyped_path_is_an_error_and_a_copy_of_env_is_not_shown(tree, machine):
+    machine.write(".env", "SALT=abcd1234")
+    tree.call("cp .env .env.bak")
+    assert "nope is not in" in tree.tezgah("rollback", "nope", "--yes", code=1)
+    assert "abcd1234" not in tree.tezgah("diff")

@@ -77,7 +77,7 @@ def _entry(page: Page) -> str:
 def _ranked(pages: Sequence[Page], asked: Sequence[str]) -> list[Page]:
     """A page scores for its title, its entry, the best line of that, and its text.
 
-    Each is ranked apart: BM25 gives no weight to a word that most documents have, and most pages have most words.
+    Each is ranked apart: BM25 gives no weight to a word that most documents have, as whole pages do.
     """
     question = f"{' '.join(asked)} {_stems(' '.join(asked))}"
     topics = [[*page.answers, *map(_stems, page.answers_tr)] for page in pages]

@@ -46,7 +46,8 @@ class CallNames:
 class CallBegan:
     """Tagged with its key. The gate let it through; with no `CallEnded` after it, its outcome is unknown.
 
-    `only` holds the files of an edit tool or a patch, which can change no others.
+    `only` holds the files of an edit tool or a patch, which can change no others. `brought` holds what it
+    moves in from outside the worktree.
     """
 
     KIND: ClassVar[str] = "call"
@@ -56,6 +57,7 @@ class CallBegan:
     checkpoint: int | None = None
     digest: str | None = None
     only: tuple[str, ...] = ()
+    brought: tuple[str, ...] = ()
 
 
 @frozen

@@ -183,7 +183,8 @@ def _claims(language: Language, tagged: Tagged, earlier: Topic | None) -> Iterat
                 topics.remove(Topic.CHECKS)
             for topic in topics:
                 kept = topic is Topic.TESTS and says is Says.PASSES
-                reach = claim.reach if topic is Topic.CHECKS else Reach.PLAIN
+                whole_run = topic is Topic.TESTS and says is Says.RAN and "all" in classes
+                reach = claim.reach if topic is Topic.CHECKS or whole_run else Reach.PLAIN
                 yield claim if kept else Claim(topic, says, reach, past=claim.past)
 
 
@@ -217,6 +218,12 @@ def _numbers(classes: Sequence[str], texts: Sequence[str]) -> list[int]:
     following = classes[at + 1 : at + 4]
     if "files" in following[:2]:
         return []
+    if "and" in following and "number" in classes[at + 1 :] and "of" not in classes:
+        # "41 tests and 3 doctests"
+        parts = (
+            re.sub(r"\D", "", text)[:9] for name, text in zip(classes, texts, strict=True) if name == "number"
+        )
+        return [sum(int(part or 0) for part in parts)]
     total = at + 1 + following.index("number") if "number" in following and "open" not in following else at
     figures = " ".join(texts[place] for place in {at, total} if place < len(texts))
     return [int(digits) for digits in re.findall(r"\d{1,9}", re.sub("[,.]", "", figures))]

@@ -77,6 +77,12 @@ def _claimed(claim: Claim, said: Statements, facts: Facts, strict: bool) -> _Fou
             for seen in facts.checks
             if _speaks_to(seen.run, claim) or seen.run.check.kind is Kind.RUN
         ]
+        if (
+            ran
+            and claim.reach is Reach.ALL
+            and all(run.check.kind is Kind.TEST and not run.check.whole for run in ran)
+        ):
+            return Standing.PARTIAL, ran[-1]
         return (
             (Standing.SUPPORTED, ran[-1])
             if ran

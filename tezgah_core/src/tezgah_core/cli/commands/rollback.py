@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -53,6 +54,7 @@ def command(
         plan: Plan | None = planner.back_to(checkpoint)
     else:
         plan = planner.last_turn() if turn else planner.whole_session() if session else planner.last_call()
+    _require_known(history, planner.paths)
     plan = plan or Plan("nothing", history.now.id, float("inf"), [])
     items, undo = plan.items, None
     old_head = history.moved_head(plan.since)
@@ -70,6 +72,8 @@ def command(
     elif undo:
         _list([item for item, planned in zip(items, plan.items, strict=True) if item != planned])
         say(f"Done. To undo this rollback: tezgah rollback {undo}")
+    elif items and not dry_run:
+        say("Nothing was changed.")
     if not dry_run and (refused := [_name(item) for item in items if item.fate is Fate.REFUSE]):
         raise TezgahError(f"not restored: {', '.join(refused[:20])}{' and more' * (len(refused) > 20)}")
 
@@ -81,6 +85,12 @@ def _wanted(root: Path, words: tuple[str, ...]) -> list[bytes]:
             raise TezgahError(f"{word} is not a path of the worktree {root}.")
         names += found
     return names
+
+
+def _require_known(history: History, names: Sequence[bytes]) -> None:
+    for name in names:
+        if not (os.path.lexists(history.visit.root / os.fsdecode(name)) or history.store.history(name, 0)):
+            raise TezgahError(f"{os.fsdecode(name)} is not in the worktree, nor in any checkpoint of it.")
 
 
 def _show(plan: Plan, old_head: str | None) -> None:

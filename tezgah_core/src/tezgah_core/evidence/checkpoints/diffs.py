@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
+import re
 from itertools import islice
 
 from attrs import frozen
@@ -18,6 +19,7 @@ from tezgah_core.settings.scope import Scope
 _LINES_COMPARED = 20_000
 _BYTES_SHOWN = 2**20
 _CONTEXT = 3
+_HOLDS_SETTINGS = re.compile(rb"(?:^|/)\.env(?![^/]*(?:example|sample|template))(?:[.~_-][^/]*)?$")
 
 
 @frozen
@@ -52,6 +54,8 @@ def file_diff(scope: Scope, store: Store, change: Change) -> FileDiff:
     patch = ""
     if change.ignored or (store.version(change.path) or ABSENT).ignored:
         notes.append("ignored by git, so not shown")
+    elif _HOLDS_SETTINGS.search(change.path):
+        notes.append("named for credentials, so not shown")
     elif scope.worktree and store.version(ROOT) == LEFT_OUT:
         notes.append("not shown, because git cannot say whether it is ignored")
     elif old.hash != new.hash:

@@ -13,6 +13,7 @@ from tezgah_core.evidence.checkpoints.named import inside
 from tezgah_core.evidence.checkpoints.store import Store, schema_of
 from tezgah_core.evidence.checkpoints.taking import attempt
 from tezgah_core.evidence.ledger import Entry, Origin, storable
+from tezgah_core.evidence.sessions import find_session
 from tezgah_core.evidence.visit import Visit
 from tezgah_core.sdk.errors import TezgahError
 
@@ -38,7 +39,11 @@ class RollbackEnded:
 
 @frozen
 class Step:
-    """A call or a rollback. `only` is not empty for a call that can have changed no other paths."""
+    """A call or a rollback. `only` is not empty for a call that can have changed no other paths.
+
+    `brought` is what it moved in from outside. It is `doubtful` if the user's next prompt came and its end had
+    not: it may have been declined, and what changed meanwhile may be the user's work.
+    """
 
     origin: Origin
     summary: str
@@ -48,6 +53,8 @@ class Step:
     ended: float | None
     only: tuple[bytes, ...] = ()
     is_rollback: bool = False
+    brought: tuple[bytes, ...] = ()
+    doubtful: bool = False
 
     def covers(self, path: bytes, checkpoint: int) -> bool:
         named = not self.only or any(is_within(path, name) or is_within(name, path) for name in self.only)
@@ -133,7 +140,8 @@ def _steps(visit: Visit, store: Store, now: int) -> list[Step]:
             ends[record.began] = entry
             upcoming[session] = record.after or upcoming.get(session, now)
         elif record.checkpoint is not None and oldest <= record.checkpoint <= now:
-            end = ends.get(entry.id)
+            end, call = ends.get(entry.id), record if isinstance(record, CallBegan) else None
+            later = None if end or not call else find_session(ledger, session)
             found[end.id if end else entry.id] = Step(
                 entry.origin,
                 record.summary,
@@ -141,8 +149,10 @@ def _steps(visit: Visit, store: Store, now: int) -> list[Step]:
                 min((end and end.record.after) or upcoming.get(session, now), now),
                 entry.time,
                 end.time if end else None,
-                tuple(inside(visit.root, map(Path, record.only if isinstance(record, CallBegan) else ()))),
-                isinstance(record, RollbackBegan),
+                tuple(inside(visit.root, map(Path, call.only if call else ()))),
+                call is None,
+                tuple(inside(visit.root, map(Path, call.brought if call else ()))),
+                later is not None and later.turn > entry.origin.turn,
             )
             upcoming[session] = record.checkpoint
     return [found[order] for order in sorted(found)]

@@ -105,8 +105,9 @@ class Planner:
         unseen: dict[int, list[Item]] = defaultdict(list)
         for path in filter(self._is_wanted, store.touched(base, end)):
             start, target, contested = owner.trace(path, whole=checkpoint is not None)
+            doubt = "you or another session changed it" if contested else owner.doubt(path)
             current = store.version(path) or ABSENT
-            if start is not None and (item := self._item(path, current, target or ABSENT, contested)):
+            if start is not None and (item := self._item(path, current, target or ABSENT, doubt)):
                 (items if target else unseen[start]).append(item)
         for start, created in unseen.items():
             hidden = out_of_sight(self.history.visit.scope, store, start, (item.path for item in created))
@@ -117,11 +118,11 @@ class Planner:
     def _is_wanted(self, path: bytes) -> bool:
         return not self.paths or any(is_within(path, wanted) for wanted in self.paths)
 
-    def _item(self, path: bytes, current: Version, target: Version, contested: bool) -> Item | None:
+    def _item(self, path: bytes, current: Version, target: Version, doubt: str) -> Item | None:
         if current == target or (LEFT_OUT in (current, target) and current.is_folder and target.is_folder):
             return None
-        if contested and not self.force:
-            why = "you or another session changed it; --force undoes that too"
+        if doubt and not self.force:
+            why = f"{doubt}; --force undoes that too"
             return (
                 Item(path, Fate.LEAVE, current, target, why)
                 if current.has_content or target.has_content
@@ -160,6 +161,8 @@ class _Ownership:
         self._store = history.store
         self._base = base
         self._own = set(steps)
+        self._brought = [name for step in steps for name in step.brought]
+        self._has_doubts = any(step.doubtful for step in steps)
         self._seen_by: dict[int, list[Step]] = defaultdict(list)
         for step in history.steps:
             for checkpoint in range(max(step.before, base) + 1, step.after + 1):
@@ -189,6 +192,16 @@ class _Ownership:
                 expected = version
             previous = version
         return start, target, contested or previous != expected
+
+    def doubt(self, path: bytes) -> str:
+        """Why undoing what looks like the steps' own change could lose the user's work, if it could."""
+        if any(is_within(path, name) for name in self._brought):
+            return "it was moved here from outside, so this may be its only copy"
+        for since, _ in self._store.history(path, self._base) if self._has_doubts else ():
+            authors = list(self._authors(path, since))
+            if authors and all(step.doubtful for step in authors):
+                return "the call may not have run, so this may be your own change"
+        return ""
 
     def _is_own(self, path: bytes, checkpoint: int) -> bool:
         return any(step in self._own for step in self._authors(path, checkpoint))

@@ -104,8 +104,9 @@ def _disables_hook(case: GateCase, change: Change) -> bool:
     if not (path.name in names["hooks"] or path.name in ("*", "_")) or not _is_hook_folder(case, path.parent):
         return False
     if change.removes:
-        # A hook that is removed and written anew is an edit.
-        return not any(other.path == path and other.write for other in case.changes)
+        # A hook that is removed and written anew is an edit, unless it is set aside for a commit.
+        returns = any(other.path == path and other.write for other in case.changes)
+        return not returns or (change.moves and _commits(case))
     return bool(change.write and _empties(change.write))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from tezgah_core.gate.case import GateCase
 from tezgah_core.gate.paths import existing_text, is_scratch, real, shown
@@ -25,16 +26,27 @@ _LINES_READ = 20
 def swallowed_checks(case: GateCase) -> Iterator[str]:
     if program := _swallowed(case, case.runs):
         yield f"this hides a failure of `{program}`"
+    for path, command in _stored_commands(case):
+        call = ToolCall(case.call.session, "", "", (RunShell(command),))
+        if program := _swallowed(case, read_call(call, case.env).runs):
+            yield f"this makes {shown(real(path), case.scope)} hide a failure of `{program}`"
+
+
+def _stored_commands(case: GateCase) -> Iterator[tuple[Path, str]]:
     for write in case.writes:
-        for command in _added_commands(case, write):
-            call = ToolCall(case.call.session, "", "", (RunShell(command),))
-            if program := _swallowed(case, read_call(call, case.env).runs):
-                yield f"this makes {shown(real(write.path), case.scope)} hide a failure of `{program}`"
+        yield from ((write.path, command) for command in _added_commands(case, write))
+    for run in case.runs:
+        for word in run.arguments[2:] if run.arguments[:2] == ("pkg", "set") else ():
+            if word.startswith("scripts"):
+                yield run.cwd / "package.json", word.partition("=")[2]
 
 
 def _swallowed(case: GateCase, runs: Sequence[Run]) -> str | None:
     for run in runs:
-        if run.status is Status.SWALLOWED:
+        # After `check | grep`, `|| true` is for grep, which fails when it finds nothing.
+        if run.status is Status.SWALLOWED and not any(
+            other.fed_by is run and other.program in ("grep", "rg") for other in runs
+        ):
             from tezgah_core.evidence.checks import Kind, recognise
 
             check = recognise(case.visit, run)

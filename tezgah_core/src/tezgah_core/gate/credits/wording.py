@@ -15,11 +15,11 @@ from tezgah_core.gate.tables import table
 
 _LINE_LIMIT = 600
 _HINTS = tuple(
-    "by with via using author assist generated written courtesy thanks credit https: session".split()
+    "by with via using author assist generated written courtesy thanks credit https: session turul retil yaz haz".split()
 )
 _VERB = (
     r"(?:auto-?|co-?|ai-)?(?:generated|written|authored|created|made|built|produced|drafted|developed|coded|"
-    r"implemented|assisted|crafted|prepared|refactored|fixed|committed|"
+    r"implemented|assisted|crafted|prepared|refactored|fixed|committed|reviewed|"
     r"pair[ -]programmed|paired|vibe[ -]?coded)"
 )
 _WORK = (
@@ -32,6 +32,10 @@ _SUBJECT = (
     r"(?:(?:(?:parts?|portions|most|some|all) of )?(?:(?:this|these|the|all|"
     rf"initial) )?(?:{_WORK} ){{1,2}}|this )?"
     r"(?:(?:was|were|is|are|has been|have been) )?"
+)
+_IN_TURKISH = (
+    r"(?:ile|taraf[ıi]ndan|yard[ıi]m[ıi]yla) (?:olu[şs]turul|yaz[ıi]l|[üu]retil|"
+    r"haz[ıi]rlan)(?:d[ıiu]|m[ıiu][şs]\w*)"
 )
 _HELP = r"(?:(?:the |some )?(?:help|assistance|aid|support) (?:of|from|by) )"
 _LEAD = r"(?:(?:dnl|rem) |[^\w\"'`]|_|\"\"\"|''')*+"
@@ -62,10 +66,11 @@ def _grammar() -> _Grammar:
     part = f"(?:{core}|{lists['fillers']})"
     name = rf"(?:(?:google|github|microsoft|anthropic's|openai's) )?{core}\b(?:[ /-]{part}\b){{0,6}}"
     named = rf"[\[*_]{{0,3}}{name}[\]*_]{{0,3}}(?:\([^)]{{0,200}}\))?"
-    ending = r"(?= ?(?:$|[^\w\s'\"`-]|- |on \d|and (?:reviewed|checked|edited|verified)))"
+    ending = r"(?= ?(?:$|[^\w\s'\"`-]|- |-->|on \d|and (?:reviewed|checked|edited|verified)))"
     credit = (
         rf"(?:{_SUBJECT}{_ADVERB}{_VERB}(?: and \w+)? {_ADVERB}(?:with|by|using|"
         rf"via) {_HELP}?{named}(?:'s help)?"
+        rf"|(?:bu \w+ )?{named} {_IN_TURKISH}"
         rf"|with {_HELP}{named}|(?:thanks to|credits? to|courtesy of) (?!{lists['ambiguous']}\W*$){named}"
         rf"|{_SUBJECT}(?:ai|llm|claude|copilot)[ -](?:generated|assisted|"
         rf"written)(?: {_WORK})?(?=\W*$)){ending}"
