@@ -134,3 +134,28 @@ def test_a_reply_in_the_requests_own_form_reads_back_whole(bodies):
         returned_files(request_text("t", [Source(name, text.encode()) for name, text in files.items()]))
         == files
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "code"),
+    [
+        ("s.py", 'URL = "postgres://u:supersecretpw@h/db"', 1),
+        ("s.py", 'password = "correcthorsebattery"', 1),
+        ("s.py", "PIN_SECRET='12345678901'", 1),
+        ("s.py", 'api_key = "Ab3(x9Lq!77z"', 1),
+        ("s.yml", "password: correcthorse", 1),
+        ("s.py", 'token = next(tokens)\nkey_name = "STRIPE_API_KEY"\nurl = f"db://u:{password}@h"', 0),
+    ],
+)
+def test_a_literal_password_of_any_shape_stays_on_the_machine(machine, openrouter, name, line, code):
+    machine.write(name, line)
+    reply_with(openrouter, {name: "x = 1\n"})
+    assert (codegen(machine, name).returncode, len(openrouter.requests)) == (code, 1 - code)
+
+
+def test_advice_after_a_file_is_not_part_of_it_and_its_mode_is_kept(machine, openrouter):
+    script = machine.write("run.txt", "old\n")
+    script.chmod(0o755)
+    openrouter.behave = lambda request: request.say("FILE: run.txt\n```\nnew\n```\nRun:\n```sh\nmake\n```\n")
+    applied = machine.run("git", "apply", stdin=codegen(machine, "run.txt").stdout)
+    assert (applied.stderr, script.read_text()) == ("", "new\n")

@@ -27,6 +27,7 @@ def test_a_switch_works_everywhere_or_in_one_repository(machine):
     machine.tezgah("on", "shortcut", "--repo")
     machine.tezgah("off", "verify-off")
     assert state_of(machine, "shortcut")["off_because"] == "verify-off"
+    assert "`tezgah on verify` lifts" in machine.tezgah("on", "shortcut").stdout
     machine.tezgah("on", "verify")
     assert verdict(machine)["verdict"] == "deny"
 

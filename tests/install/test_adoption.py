@@ -91,3 +91,11 @@ def test_with_nothing_to_adopt_it_is_a_plain_install(home):
     assert home.machine.tezgah(*ADOPT).returncode == 0
     assert home.snapshot() == whole
     assert read_profile(home.machine.scope()).reply_language is None
+
+
+def test_our_own_edited_skill_is_not_taken_for_the_original(home):
+    home.install("codex")
+    home.write(".codex/skills/tezgah-ponytail/SKILL.md", "Mine now.")
+    home.machine.tezgah("uninstall", "--yes")
+    done = home.machine.tezgah("install", "--hosts", "codex", "--yes")
+    assert "--adopt" not in done.stdout + done.stderr

@@ -154,3 +154,19 @@ def test_a_broken_config_is_named_and_kept(home):
     assert (done.returncode, path.read_text()) == (1, '{"roots": [')
     assert str(path) in done.stderr
     assert not installed().host("omp").info.folder(home.machine.env).exists()
+
+
+def test_each_config_folder_keeps_its_own_status_command(home):
+    profiles = {"first": {}, "second": {"CLAUDE_CONFIG_DIR": str(home / "alt")}}
+    for (name, env), folder in zip(profiles.items(), (".claude", "alt"), strict=True):
+        line = {"statusLine": {"type": "command", "command": f"echo {name}"}}
+        home.write(f"{folder}/settings.json", json.dumps(line))
+        home.machine.tezgah("install", "--hosts", "claude", "--yes", env=env)
+    outside = {"session_id": "s", "cwd": str(home.path)}
+    for name, env in profiles.items():
+        assert home.machine.hook("claude", "render", outside, env=env).strip() == name
+
+
+@pytest.mark.parametrize("verb", ["install", "uninstall"])
+def test_an_empty_list_of_hosts_does_not_mean_all(home, verb):
+    assert home.machine.tezgah(verb, "--hosts", "", "--yes").returncode == 2

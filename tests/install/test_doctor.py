@@ -251,3 +251,19 @@ def test_prune_asks_the_host_to_delete_idle_sessions_unless_it_is_running(home):
         assert "Close opencode" in home.machine.tezgah("doctor", "--prune-sessions", "7").stderr
     assert doctor(home, "--prune-sessions", "7")["ok"]
     assert (home / "asked").read_text() == "session delete idle\n"
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [
+        ('{"profile": "gaurd"}', "gaurd is not one of 'full', 'guard'"),
+        ('{"rots": []}', "Did you mean `roots`?"),
+        ('{"status": {"hide": ["modle"]}}', "Did you mean `model`?"),
+        ('{"roots": ["~/work"],}', "every folder is guarded"),
+    ],
+)
+def test_a_bad_setting_is_a_fault(home, config, words):
+    home.install("claude")
+    home.write(".config/tezgah/config.json", config)
+    done = home.machine.tezgah("doctor")
+    assert (done.returncode, words in done.stdout, "unguarded" in done.stdout) == (1, True, False)

@@ -13,7 +13,7 @@ class NoAnswerError(TezgahError):
     exit_code = 2
 
     def __init__(self, kind: str, detail: str, retry_after: float | None = None) -> None:
-        super().__init__(f"{kind}: {detail}")
+        super().__init__(detail if kind == "error" else f"{kind}: {detail}")
         self.kind = kind
         self.detail = detail
         self.retry_after = retry_after

@@ -10,7 +10,7 @@ import click
 from tezgah_core.cli import here
 from tezgah_core.cli.output import say
 from tezgah_core.contract.listing import rule_rows
-from tezgah_core.gate.decision import ALWAYS_ON
+from tezgah_core.gate.decision import ALWAYS_ON, rule_off_because
 from tezgah_core.runtime.plugins import installed
 from tezgah_core.sdk.errors import TezgahError
 from tezgah_core.settings.files import write_atomically
@@ -39,14 +39,29 @@ def turn(name: str, *, on: bool, repo: bool) -> None:
         _set_mark(scope, switch, present=not on)
     else:
         _set_file(scope.places.config / switch.file, present=on == switch.opt_in)
-    cause = off_because(here.scope(), switch.name)
-    if on and cause:
-        other = f"tezgah on {switch.name}{' --repo' if cause == switch.mark else ''}"
-        say(f"{switch.name} is still off here ({cause}). `{other}` lifts that.")
+    if on and (cause := _still_off(here.scope(), switch)):
+        say(f"{switch.name} is still off here ({cause}). {_remedy(cause)}")
     else:
         say(f"{switch.name} is {'on' if on else 'off'} {'here' if repo else 'everywhere'}: {switch.summary}.")
     if switch.name in ("attribution", "agents"):
         say("Run `tezgah install` to bring the hosts' own files in line.")
+
+
+def _still_off(scope: Scope, switch: Switch) -> str | None:
+    """A wider switch, or the profile, may hold it off."""
+    causes = [
+        rule_off_because(scope, rule) for rule in installed().collect("rules") if rule.name == switch.name
+    ]
+    causes += (row.off_because for row in rule_rows(scope) if switch_named(row.name).name == switch.name)
+    return off_because(scope, switch.name) or next(filter(None, causes), None)
+
+
+def _remedy(cause: str) -> str:
+    if cause == "profile guard":
+        return "`tezgah profile full` lifts that."
+    if " " in cause or cause == "opt-in":
+        return "`tezgah rules` shows every rule's state."
+    return f"`tezgah on {switch_named(cause).name}{' --repo' * cause.startswith('.no-')}` lifts that."
 
 
 def _find(scope: Scope, name: str) -> Switch:

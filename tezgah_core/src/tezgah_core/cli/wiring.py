@@ -17,7 +17,7 @@ from tezgah_core.install.draft import Change
 from tezgah_core.install.installer import Result
 from tezgah_core.install.plan import Plan
 from tezgah_core.runtime.plugins import installed
-from tezgah_core.sdk.errors import TezgahError
+from tezgah_core.sdk.errors import MisuseError, TezgahError
 from tezgah_core.settings.scope import Scope
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -40,6 +40,13 @@ def on_terminal() -> bool:
 
 def host_names(values: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name.lower() for value in values for name in value.replace(",", " ").split()))
+
+
+def named_hosts(values: Sequence[str]) -> tuple[str, ...]:
+    """From `--hosts`. No names mean every host, which an unset variable in a script must not."""
+    if values and not host_names(values):
+        raise MisuseError("--hosts is empty. Name a host, or leave the option out.")
+    return host_names(values)
 
 
 def shown(path: Path, scope: Scope) -> str:

@@ -7,21 +7,28 @@ import sqlite3
 import time
 from collections.abc import Iterator
 
+from tezgah_core.contract.servers import ServerChoices
 from tezgah_core.doctor.findings import REPAIR, Diagnosis, Level
 from tezgah_core.doctor.probe import probe
 from tezgah_core.doctor.wiring import examine_wiring
+from tezgah_core.evidence.checkpoints.retention import Retention
 from tezgah_core.evidence.database import StoreError
 from tezgah_core.evidence.ledger import Ledger
 from tezgah_core.evidence.sessions import recent_sessions
 from tezgah_core.evidence.visit import Fault
+from tezgah_core.gate.decision import GateSettings
 from tezgah_core.install import disk
 from tezgah_core.install.journal import journal_path
 from tezgah_core.install.record import DamagedRecordError, Record, load_record
 from tezgah_core.install.roots import root_remarks
 from tezgah_core.runtime.control import stop_worker, worker_state
 from tezgah_core.runtime.plugins import Plugins
+from tezgah_core.settings.features import Providers
+from tezgah_core.settings.profile import Profile
 from tezgah_core.settings.scope import Scope
 from tezgah_core.settings.switches import off_because
+from tezgah_core.settings.team import user_attribution
+from tezgah_core.status.settings import load_choices
 
 _DAY = 86_400
 _UNITS = (("day", _DAY), ("hour", 3_600), ("minute", 60))
@@ -58,7 +65,12 @@ def _foundations(scope: Scope, plugins: Plugins) -> Iterator[Diagnosis]:
     for remark in root_remarks(scope):
         message, _, fix = remark.partition(" To guard it, r")
         yield Diagnosis(Level.WARNING, "", "roots", message, f"R{fix}" if fix else "See `tezgah roots list`.")
-    for problem in scope.config.problems:
+    # A value is judged when it is first read.
+    for settings in (Profile, GateSettings, Retention, Providers, ServerChoices):
+        scope.config.read(settings)
+    user_attribution(scope)
+    line = load_choices(scope.config)
+    for problem in filter(None, (*scope.config.problems, line.problem)):
         yield Diagnosis(Level.FAULT, "", "config", problem, f"Edit {scope.config.path}.")
     if not shutil.which("git", path=scope.env.get("PATH", "")):
         yield Diagnosis(Level.FAULT, "", "git", "git is not on the PATH, so edits go unseen.", "Install git.")

@@ -34,7 +34,7 @@ _HARMLESS = (
 
 
 def redact(text: str) -> str:
-    spans = sorted(_spans(text)) if len(text) >= _SHORTEST else ()
+    spans = sorted(hidden_spans(text)) if len(text) >= _SHORTEST else ()
     if not spans:
         return text
     pieces: list[str] = []
@@ -56,12 +56,8 @@ def excerpt(text: str, limit: int) -> str:
     return clean if len(clean) <= limit and len(head) == len(text) else f"{clean[: limit - 1]}…"
 
 
-def hidden_parts(text: str) -> list[str]:
-    """What `redact` would take out."""
-    return [text[start:end] for start, end in _spans(text)]
-
-
-def _spans(text: str) -> Iterator[tuple[int, int]]:
+def hidden_spans(text: str) -> Iterator[tuple[int, int]]:
+    """What `redact` takes out."""
     for secret in shaped_like_secrets(text):
         yield secret.start, secret.start + len(secret.value)
     lowered = text.lower()

@@ -34,6 +34,7 @@ _ORIGINAL = re.compile(
 _OURS = re.compile(r"""bin/tezgah-hook(\.cmd)?["']? \S+ (arm|gate|record|stop|render)\b""")
 _OPENS = re.compile(rb"\s*(<!--|#)(?=.*tezgah)(?=.*(\bstart\b|\bbegin\b|>>>))", re.I)
 _CLOSES = re.compile(rb"\s*(<!--|#)(?=.*tezgah)(?=.*(\bend\b|<<<))", re.I)
+_SHARED_WITH_OURS = ("skills", "agents", "commands")
 _REPOSITORY_DEPTH = 3
 
 
@@ -67,15 +68,17 @@ def is_present(scope: Scope, plugins: Plugins, hosts: Sequence[Host]) -> bool:
     planner = Planner(scope, plugins)
     for host in hosts:
         with suppress(TezgahError, OSError):
-            move_aside(planner, host.info.folder(scope.env))
+            move_aside(planner, host.info.folder(scope.env), only_sure=True)
     return any(change.precious for change in planner.draft.changes)
 
 
-def move_aside(planner: Planner, folder: Path) -> None:
+def move_aside(planner: Planner, folder: Path, *, only_sure: bool = False) -> None:
+    """`only_sure` passes over what may be an edited skill or subagent that our own uninstall left."""
     draft, table = planner.draft, _table()
     ours = {file.path for footprint in planner.before.footprints() for file in footprint.files}
     for path in (path for name in table.folders for path in sorted((folder / name).glob("*"))):
-        _remove_if_original(draft, path, ours, planner.scope)
+        if not only_sure or path.is_symlink() or path.parent.name not in _SHARED_WITH_OURS:
+            _remove_if_original(draft, path, ours, planner.scope)
     for path in (folder / name for name in table.texts if (folder / name).is_file()):
         if (rest := _without_blocks(draft.content(path))) != draft.content(path):
             planner.had_ours.add(path)

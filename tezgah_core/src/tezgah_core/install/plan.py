@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import json
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -81,7 +82,9 @@ class Planner:
         changed = old.wired.edited and old.choices != new.choices
         outdated = _edits(self.sites.wires(host, old), old.wired) if changed else []
         wired = self._lay(old, old.wired, wires, outdated, reclaim)
-        self.placements[new.host, new.folder] = evolve(new, wired=self._knowing_previous(new.host, wired))
+        self.placements[new.host, new.folder] = evolve(
+            new, wired=self._knowing_previous(new.host, new.folder, wired)
+        )
 
     def follow_up(self, placement: Placement, wires: Sequence[Wire]) -> None:
         """An edit stays on record when the host asks for it no more, as once its trust is granted."""
@@ -135,9 +138,9 @@ class Planner:
         own.lift_all_but(files)
         return evolve(shared, files=files)
 
-    def _knowing_previous(self, host: str, wired: Footprint) -> Footprint:
+    def _knowing_previous(self, host: str, folder: Path, wired: Footprint) -> Footprint:
         """Where the record was lost, the config still names the user's own status command."""
-        command = self.scope.config.read(PreviousStatus).previous_status.get(host)
+        command = self.scope.config.read(PreviousStatus).of(host, folder)
         keys = []
         for key in wired.keys:
             lost = command and key.status_command and key.replaced is None and key.path in self.had_ours
@@ -160,11 +163,13 @@ class Planner:
     def _write_config(self, record: Record) -> None:
         kept = self.scope.config.read(PreviousStatus).previous_status
         managed = {*self.before.hosts, *record.hosts}
-        commands = {host: command for host, command in kept.items() if host not in managed}
+        commands = {name: command for name, command in kept.items() if name.partition(" ")[0] not in managed}
+        folders = Counter(placement.host for placement in record.placements)
         for placement in record.placements:
+            name = f"{placement.host} {placement.folder}" if folders[placement.host] > 1 else placement.host
             for key in placement.wired.keys:
                 if key.status_command and (command := entries.replaced_command(key)):
-                    commands[placement.host] = command
+                    commands[name] = command
         changes = {**self._config, **({"previous_status": commands or None} if commands != kept else {})}
         if changes and (content := edited_config(self.scope.places, **changes)):
             self.draft.edit(self.scope.config.path, lambda _: content)

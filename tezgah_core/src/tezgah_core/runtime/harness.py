@@ -83,7 +83,7 @@ class CoreHarness:
         from tezgah_core.status.previous import run_previous
 
         request = self._request
-        return run_previous(Scope(request.cwd, request.env), self._host.name, request.payload)
+        return run_previous(Scope(request.cwd, request.env), self._host.info, request.payload)
 
     def remember(self, session: Session, key: str, value: str | None) -> None:
         self._within(session, lambda visit: visit.remember(f"host:{key}", value), None)
@@ -104,8 +104,7 @@ class CoreHarness:
 
     def _within(self, session: Session, verb: Callable[[Visit], T], silent: T, *, dry: bool = False) -> T:
         scope = Scope(session.cwd, self._request.env)
-        # A broken config may have lost its roots, and the user has to hear of that.
-        governed = scope.governed or bool(scope.config.problems)
+        governed = scope.governed
         try:
             ledger = Ledger.open(scope.places) if governed else Ledger.existing(scope.places)
             known = sessions.find_session(ledger, storable(session.id)) if ledger else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar
@@ -10,6 +11,14 @@ import cattrs
 
 T = TypeVar("T")
 
+_PLAIN_WORDS = (
+    (r"unknown error \((.{0,200}?) not in literal typing\.Literal\[(.*?)\]\)", r"\1 is not one of \2"),
+    (r"invalid value for type, expected", "expected"),
+    (r"expected (?:tuple|list|Sequence)\b", "expected a list"),
+    (r"expected str\b", "expected text"),
+    (r"expected bool\b", "expected true or false"),
+    (r"@ \$\.", "at "),
+)
 _LISTS_OF_TEXT = (list[str], tuple[str, ...], Sequence[str])
 
 
@@ -53,7 +62,10 @@ def structure(data: object, kind: type[T]) -> T:
     try:
         return converter().structure(data, kind)
     except (cattrs.BaseValidationError, TypeError, ValueError) as error:
-        raise ShapeError("; ".join(cattrs.transform_error(error)).replace("@ $.", "at ")) from error
+        message = "; ".join(cattrs.transform_error(error))
+        for pattern, words in _PLAIN_WORDS:
+            message = re.sub(pattern, words, message)
+        raise ShapeError(message) from error
 
 
 def unstructure(value: object) -> Any:

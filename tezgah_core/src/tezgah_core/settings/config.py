@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +18,10 @@ T = TypeVar("T")
 
 FORMAT = 1
 NAME = "config.json"
+_KEYS = (
+    "version roots profile reply_language reply_lang pony attribution unattended status checkpoint_days "
+    "checkpoint_quota_mb providers endpoints consult mcp update_check previous_status"
+).split()
 
 
 @frozen
@@ -27,21 +31,23 @@ class Config:
     path: Path
     data: Mapping[str, Any] = field(factory=dict)
     problems: list[str] = field(factory=list)
+    unreadable: bool = False
     _views: dict[type, Any] = field(factory=dict, init=False)
 
     def read(self, kind: type[T]) -> T:
         """The keys that `kind` names, each with a default. A broken key does not spoil the others."""
         if kind not in self._views:
-            sound = {key: value for key, value in self.data.items() if self._fits(key, value, kind)}
+            sound = {key: value for key, value in self.data.items() if self.fits(key, kind)}
             self._views[kind] = structure(sound, kind)
         view: T = self._views[kind]
         return view
 
-    def _fits(self, key: str, value: object, kind: type) -> bool:
+    def fits(self, key: str, kind: type) -> bool:
         try:
-            structure({key: value}, kind)
+            structure({key: self.data[key]}, kind)
         except ShapeError as error:
-            self.problems.append(f"{self.path}: {error}. The default applies until you correct it.")
+            problem = f"{self.path}: {error}. The default applies until you correct it."
+            self.problems.extend({problem}.difference(self.problems))
             return False
         return True
 
@@ -59,9 +65,20 @@ def _parse(path: Path) -> dict[str, Any]:
 @until_changed
 def _load(path: Path) -> Config:
     try:
-        return Config(path, _parse(path))
+        data = _parse(path)
     except TezgahError as error:
-        return Config(path, problems=[f"{error} The defaults apply until then."])
+        problem = f"{error} Until then the defaults apply, and every folder is guarded."
+        return Config(path, problems=[problem], unreadable=True)
+    return Config(path, data, [f"{path}: {slip}" for slip in slips(data, _KEYS)])
+
+
+def slips(given: Iterable[str], known: Collection[str]) -> Iterator[str]:
+    """A name that is like none of the known ones may be a plugin's, and is left alone."""
+    for name in (name for name in given if name not in known):
+        import difflib
+
+        for near in difflib.get_close_matches(name, known, 1, cutoff=0.8):
+            yield f"`{name}` has no effect. Did you mean `{near}`?"
 
 
 def load_config(places: Places) -> Config:

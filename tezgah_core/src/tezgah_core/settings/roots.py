@@ -47,3 +47,11 @@ def _is(path: Path, wanted: os.stat_result) -> bool:
         return os.path.samestat(path.stat(), wanted)
     except OSError:
         return False
+
+
+def roots_are_lost(env: Environment, config: Config) -> bool:
+    """A guard that fell silent over a stray comma would be worse than one that acts too widely."""
+    config.read(RootSettings)
+    mistyped = config.problems and "roots" in config.data and not config.fits("roots", RootSettings)
+    broken = config.unreadable or bool(mistyped)
+    return broken and not env.get("TEZGAH_ROOTS")

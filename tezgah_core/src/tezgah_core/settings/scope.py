@@ -10,7 +10,7 @@ from tezgah_core.sdk.native import Environment
 from tezgah_core.settings.config import Config, load_config
 from tezgah_core.settings.files import until_changed
 from tezgah_core.settings.places import Places
-from tezgah_core.settings.roots import EVERY_REPOSITORY, configured_roots, expand, is_under
+from tezgah_core.settings.roots import EVERY_REPOSITORY, configured_roots, expand, is_under, roots_are_lost
 from tezgah_core.settings.worktree import Worktree, find_worktree
 
 
@@ -38,6 +38,8 @@ class Scope:
     @property
     def governed(self) -> bool:
         """Whether this directory, or the main checkout of its worktree, lies under a root."""
+        if roots_are_lost(self.env, self.config):
+            return True
         main = self.worktree.main if self.worktree else self.cwd
         for root in configured_roots(self.env, self.config):
             if root == EVERY_REPOSITORY:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from attrs import field, frozen
 
-from tezgah_core.settings.config import Config
+from tezgah_core.settings.config import Config, slips
 
 ELEMENTS = {
     "activity": "a spinner with the running tool and its seconds, where the host animates",
@@ -77,6 +77,8 @@ def load_choices(config: Config) -> Choices:
         problem = f"{config.path}: status.badge {problem}"
     elif fixed := hidden & _FIXED:
         problem = f"{config.path}: status.hide cannot take {', '.join(sorted(fixed))}, which always shows."
+    elif slip := next(slips(sorted(hidden), ELEMENTS), None):
+        problem = f"{config.path}: in status.hide, {slip}"
     return Choices(line.enabled, hidden - _FIXED, colours, problem)
 
 

@@ -37,6 +37,7 @@ _TEST_NAME = re.compile(
     r"(?:^|[\s/_.:])(?:[Tt]ests?|[Ss]pecs?)[/_.]|^[Tt]est[A-Z]|(?:[a-z]Tests?|_test|_spec)\b"
 )
 _NARROWS = re.compile(r"\s(?:-k|-t|-run|-p|--filter|--tests|-Dtest)\b|\s[\w./]{0,200}\w[./]\w")
+_REMOTE_BRANCH = re.compile(r"`?origin/[\w./-]+`?")
 _IDENTIFIER = re.compile(r"[a-z_]+")
 _WORDS_CACHED = 20_000
 
@@ -124,6 +125,7 @@ class Language:
 
     def _read_token(self, token: str) -> tuple[str, tuple[str, ...], bool]:
         """Its class by shape alone, the vocabulary's spellings that fit it, and whether it is known."""
+        token = "origin" if _REMOTE_BRANCH.fullmatch(token) else token
         word = fold(token)[:60]
         shape = self._shape(token)
         if shape != "word":

@@ -63,7 +63,7 @@ def draft(scope: Scope, order: Order) -> Drafts:
     answer = wait_for(metered(scope, Advice("codegen", provider.name, model), answering))
     if answer.cut_off:
         raise NoAnswerError("error", "the reply reached its length limit. Raise --max-tokens, or send less.")
-    returned = returned_files(answer.text)
+    returned = returned_files(answer.text, order.sources)
     wanted = [(source, returned.pop(source.name)) for source in order.sources if source.name in returned]
     if not wanted:
         others = f" It named: {', '.join(returned)}." if returned else ""
@@ -125,6 +125,8 @@ def _patch(scope: Scope, files: Sequence[Draft], before: dict[str, bytes | None]
             _write(new / file.name, file.content)
             if (content := before[file.name]) is not None:
                 _write(old / file.name, content)
+                for copy in (old, new):
+                    (copy / file.name).chmod((scope.root / file.name).stat().st_mode | 0o600)
         plain = {**scope.env, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         compare = ("diff", "--no-index", "--no-prefix", "--no-renames", "--text", "a", "b")
         return git(Path(scratch), plain, *compare, accept=(1,))

@@ -11,14 +11,16 @@ from pathlib import Path
 from attrs import frozen
 
 from tezgah_core.advisors.providers import Censor
-from tezgah_core.evidence.redaction import hidden_parts
+from tezgah_core.evidence.redaction import hidden_spans
 from tezgah_core.evidence.secrets import find_secrets
 from tezgah_core.sdk.errors import TezgahError
 from tezgah_core.settings.scope import Scope
 
 SIZE_LIMIT = 1_000_000
 
-# Redaction also hides `token = next(tokens)`. A value is a literal if it is one word with letters and digits.
+_SETTINGS_FILES = (".yml", ".yaml", ".ini", ".cfg", ".conf", ".properties", ".env", ".sh")
+_SHORTEST_SECRET = 6
+_REFERENCE = re.compile(r"[A-Z]++(?:_[A-Z\d]++)++|[$%<{].*|.*\{\w*\}.*")
 _LITERAL = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s()\[\]{}<>]{8,}")
 _ATTRIBUTE = re.compile(r"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)++")
 _KEY_FILES = re.compile(r"\.env(?!\.(?:example|sample|template|dist)$)(?:\..+)?|\.netrc|\.pgpass|\.pypirc")
@@ -69,9 +71,8 @@ def _checked(source: Source, censor: Censor) -> Source:
         raise TezgahError(f"{source.name} is not UTF-8 text ({error.reason}). Nothing was sent.") from error
     if "\0" in text:
         raise TezgahError(f"{source.name} is not text. Nothing was sent.")
-    literals = (
-        part for part in hidden_parts(text) if _LITERAL.fullmatch(part) and not _ATTRIBUTE.fullmatch(part)
-    )
+    plain = source.name.endswith(_SETTINGS_FILES)
+    literals = (text[start:end] for start, end in hidden_spans(text) if _is_literal(text, start, end, plain))
     found = [
         *(secret.value for secret in find_secrets(text)),
         *filter(text.__contains__, censor.keys),
@@ -83,3 +84,14 @@ def _checked(source: Source, censor: Censor) -> Source:
             f"{source.name}:{line} holds a credential, so nothing was sent. Edit this file yourself."
         )
     return source
+
+
+def _is_literal(text: str, start: int, end: int, plain: bool) -> bool:
+    """Redaction also hides `token = next(tokens)`. In a `plain` file a value needs no quotes."""
+    value = text[start:end].strip("\"'")
+    if _REFERENCE.fullmatch(value):
+        return False
+    quoted = not {'"', "'"}.isdisjoint(text[max(start - 1, 0) : start + 1])
+    if quoted or plain or text[end : end + 1] == "@":
+        return len(value) >= _SHORTEST_SECRET
+    return bool(_LITERAL.fullmatch(value)) and not _ATTRIBUTE.fullmatch(value)

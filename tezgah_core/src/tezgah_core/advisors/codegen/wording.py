@@ -17,6 +17,7 @@ INSTRUCTIONS = (
 )
 
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`]*+)")
+_PROSE = (".md", ".mdx", ".markdown")
 _HEADER = re.compile(r"[#*=\- ]*+(?:FILE|File|PATH|Path):[* ]*+(.+)")
 
 
@@ -31,8 +32,9 @@ def _block(source: Source) -> str:
     return f"FILE: {source.name}\n{fence}\n{source.text}{ending}{fence}{note}"
 
 
-def returned_files(reply: str) -> dict[str, str]:
+def returned_files(reply: str, sources: Sequence[Source] = ()) -> dict[str, str]:
     """Each path that the reply names, as it spelled it, with its text."""
+    with_fences = {source.name for source in sources if "```" in source.text or "~~~" in source.text}
     lines = reply.replace("\r\n", "\n").split("\n")
     files, position = {}, 0
     while position < len(lines):
@@ -40,7 +42,7 @@ def returned_files(reply: str) -> dict[str, str]:
             raise NoAnswerError("error", f"the model declined. {lines[position].strip()}")
         if opened := _opening(lines, position):
             name, start = opened
-            position = _closing(lines, start, name)
+            position = _closing(lines, start, name, name in with_fences or name.endswith(_PROSE))
             files[name] = "".join(f"{line}\n" for line in lines[start + 1 : position])
         position += 1
     return files
@@ -55,17 +57,21 @@ def _opening(lines: Sequence[str], position: int) -> tuple[str, int] | None:
     return None
 
 
-def _closing(lines: Sequence[str], start: int, name: str) -> int:
-    """Models reuse the outer fence inside a file, so the last one before the next file closes it."""
+def _closing(lines: Sequence[str], start: int, name: str, holds_fences: bool) -> int:
+    """Models reuse the outer fence inside a file that has fences, and add blocks of advice after any file."""
     mark = lines[start][0]
     length = len(lines[start]) - len(lines[start].lstrip(mark))
-    last = None
+    last, inner = None, False
     for position in range(start + 1, len(lines)):
         line = lines[position].rstrip()
         if len(line) >= length and not line.strip(mark):
-            last = position
+            if not (inner or holds_fences):
+                return position
+            last, inner = position, False
         elif last is not None and _opening(lines, position):
             break
+        elif line.startswith(mark * length):
+            inner = True
     if last is None:
         raise NoAnswerError("malformed-reply", f"the block for {name} is never closed")
     return last

@@ -6,7 +6,7 @@ import click
 
 from tezgah_core.cli import here
 from tezgah_core.cli.output import say, warn, yes_option
-from tezgah_core.cli.wiring import host_names, on_terminal, show_plan, show_preview, show_result
+from tezgah_core.cli.wiring import named_hosts, on_terminal, show_plan, show_preview, show_result
 from tezgah_core.cli.wizard import QUESTIONS, Interview
 from tezgah_core.install import adoption, installer
 from tezgah_core.install.installer import Result
@@ -44,7 +44,7 @@ def command(
     if rewire and hosts:
         raise click.UsageError("--rewire adds no host, so it cannot go with --hosts.")
     scope, plugins = here.scope(), installed()
-    names = tuple(plugins.host(name).name for name in host_names(hosts))
+    names = tuple(plugins.host(name).name for name in named_hosts(hosts))
     config: dict[str, object] = {"roots": parse_roots(roots, scope)} if roots else {}
     interview = Interview(scope, plugins, names, config, status_line, yes or None, adopt)
     asking = on_terminal() and not (yes or dry_run)

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from tezgah_core.cli import here
 from tezgah_core.cli.output import say, yes_option
-from tezgah_core.cli.wiring import host_names, on_terminal, show_plan, show_preview, show_result, shown
+from tezgah_core.cli.wiring import named_hosts, on_terminal, show_plan, show_preview, show_result, shown
 from tezgah_core.install import installer
 from tezgah_core.install.detection import wired_hosts
 from tezgah_core.runtime.plugins import installed
@@ -34,7 +34,7 @@ def command(hosts: tuple[str, ...], purge: bool, dry_run: bool, yes: bool) -> No
         raise click.UsageError("--purge deletes what all hosts share, so it cannot go with --hosts.")
     scope, plugins = here.scope(), installed()
     places, wired = scope.places, wired_hosts(scope.places)
-    names = tuple(name if name in wired else plugins.host(name).name for name in host_names(hosts))
+    names = tuple(name if name in wired else plugins.host(name).name for name in named_hosts(hosts))
     data = (places.config, places.cache, places.state) if purge else ()
     plan = installer.plan_uninstall(scope, plugins, names)
     for folder in filter(lambda one: one.exists(), data):

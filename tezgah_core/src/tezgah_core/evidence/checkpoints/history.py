@@ -41,8 +41,8 @@ class RollbackEnded:
 class Step:
     """A call or a rollback. `only` is not empty for a call that can have changed no other paths.
 
-    `brought` is what it moved in from outside. It is `doubtful` if the user's next prompt came and its end had
-    not: it may have been declined, and what changed meanwhile may be the user's work.
+    `brought` is what it moved in from outside. It is `doubtful` if the next prompt came before its end:
+    it may have been declined, and what changed meanwhile may be the user's work.
     """
 
     origin: Origin

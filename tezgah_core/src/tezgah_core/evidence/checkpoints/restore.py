@@ -92,7 +92,8 @@ class _Writer:
             if item.target.exists or not os.listdir(path):
                 os.rmdir(path)
             else:
-                self.failed[item.path] = evolve(item, fate=Fate.LEAVE, reason="it still holds other files")
+                held = "a repository's history" if b".git" in os.listdir(path) else "other files"
+                self.failed[item.path] = evolve(item, fate=Fate.LEAVE, reason=f"it still holds {held}")
 
     def _make_parents(self, path: bytes) -> None:
         if obstacle := self._obstacle(path):
