@@ -243,3 +243,11 @@ def test_shape_and_language(machine, config, switch, reply, blocks):
     agent = Agent(machine)
     agent.prompt()
     assert agent.stop(reply).blocks is blocks
+
+
+@pytest.mark.parametrize("command", ["PYTHONPATH=src python -m unittest", "uv run pytest -q", "npx jest"])
+def test_the_settling_command_can_be_run_as_it_stands(machine, command):
+    agent = Agent(machine)
+    agent.run(f"timeout 60 env {command}")
+    agent.edit("src/cart.py")
+    assert f"Run `{command}`" in agent.stop("All tests pass.").reason

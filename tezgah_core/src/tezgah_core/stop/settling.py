@@ -66,7 +66,7 @@ def _holds(folder: Path, marker: str) -> bool:
 
 
 def _spelled(check: Check) -> str:
-    return _within(check.folder, check.command)
+    return _within(check.folder, check.launch + check.command)
 
 
 def _within(folder: str, command: str) -> str:
@@ -75,7 +75,9 @@ def _within(folder: str, command: str) -> str:
 
 def _narrowed(visit: Visit, used: Sequence[Check], whole: str | None, changed: Sequence[str]) -> str | None:
     """Only when one test file, found by its name, covers all that changed."""
-    template = next((check.narrow for check in used if check.narrow and check.folder == "."), None)
+    template = next(
+        (check.launch + check.narrow for check in used if check.narrow and check.folder == "."), None
+    )
     if not template and whole:
         program = whole.split()[0]
         runners = (runner for runner, _ in load_tables(visit.extensions).runners_of(program))

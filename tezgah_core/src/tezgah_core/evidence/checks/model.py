@@ -43,6 +43,8 @@ class Check:
     folder: str = "."
     paths: tuple[str, ...] = ()
     narrow: str = ""
+    launch: str = ""
+    """What stood before `command` and is needed to run it again, such as `uv run `."""
 
     @property
     def whole(self) -> bool:

@@ -26,6 +26,8 @@ _IMPORT = re.compile(
     r"""(?:\b(?:from|import)[ \t]+|require(?:_relative)?[ \t(]+|import\()["']?([\w./-]{1,200})"""
 )
 _WORDS_KEPT = 40
+_SEARCH_PATH = re.compile(r"[A-Z_]+PATH|DJANGO_SETTINGS_MODULE")
+_PACKAGE_RUNNER = re.compile(r"[\w.]+ (?:-m|run|exec|x)|p?npx|bunx|uvx")
 
 
 def recognise(visit: Visit, run: Run) -> Check | None:
@@ -34,6 +36,8 @@ def recognise(visit: Visit, run: Run) -> Check | None:
     for problem in tables.problems:
         visit.tell(problem)
     check = recognise_by_tables(tables, run, visit.root)
+    if check and (launch := _launch(run)):
+        check = evolve(check, launch=launch)
     for declared in load_team(visit.scope).checks:
         if (extra := _beyond(visit, declared, run)) is not None:
             known = check or Check(Kind.RUN, spelled(run), folder=_folder(run, visit.root))
@@ -63,6 +67,16 @@ def recognise_by_tables(tables: Tables, run: Run, root: Path) -> Check | None:
 def spelled(run: Run) -> str:
     words = (run.path or run.program, *run.arguments[:_WORDS_KEPT])
     return shlex.join(word.partition("\n")[0][:200] for word in words).replace(UNKNOWN, "…")
+
+
+def _launch(run: Run) -> str:
+    """The search paths and package runners, without which the program may not be found."""
+    paths = (
+        f"{name}={shlex.quote(value)}" for name, value in run.env.items() if _SEARCH_PATH.fullmatch(name)
+    )
+    runners = (name for name in run.wrappers if _PACKAGE_RUNNER.fullmatch(name))
+    launch = "".join(f"{word} " for word in (*paths, *runners))
+    return "" if run.remote or UNKNOWN in launch else launch
 
 
 def _beyond(visit: Visit, declared: TeamCheck, run: Run) -> tuple[str, ...] | None:
