@@ -54,8 +54,17 @@ class Machine:
         path.mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
             self.write(path / name, text)
-        for arguments in (("init", "-q"), ("add", "-A"), ("commit", "-qm", "Start", "--allow-empty")):
-            self.git(*arguments, cwd=path)
+        self.git("init", "-q", cwd=path)
+        self.git("add", "-A", cwd=path)
+        # Long ago, or a session that starts within the same second would count it as its own.
+        self.git(
+            "commit",
+            "-qm",
+            "Start",
+            "--allow-empty",
+            cwd=path,
+            env={"GIT_COMMITTER_DATE": "2020-01-01T00:00"},
+        )
         return path
 
     def write(self, name, content):
@@ -78,8 +87,8 @@ class Machine:
             check=False,
         )
 
-    def git(self, *arguments, cwd=None):
-        done = self.run("git", *arguments, cwd=cwd)
+    def git(self, *arguments, **options):
+        done = self.run("git", *arguments, **options)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 

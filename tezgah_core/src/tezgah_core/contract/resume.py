@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from tezgah_core.evidence.calls import Cause, Changed, GitStep
+from tezgah_core.evidence.calls import Cause, Changed
 from tezgah_core.evidence.checks.model import CheckRun
 from tezgah_core.evidence.redaction import excerpt
 from tezgah_core.evidence.sessions import find_session
@@ -51,11 +51,9 @@ def _commits(visit: Visit) -> str:
         log = git(visit.root, visit.env, "reflog", "-20", "--date=unix", "--format=%gd %h %gs", timeout=2)
     except GitError:
         return ""
-    # git's times are whole seconds, so the session's first one may hold a commit from before it.
-    since = int(known.started) + (not visit.ledger.latest(GitStep, session=known.id))
     found = []
     for line in os.fsdecode(log).splitlines():
         when, commit, action = line.split(" ", 2)
-        if action.startswith("commit") and int(when.partition("{")[2].rstrip("}")) >= since:
+        if action.startswith("commit") and int(when.partition("{")[2].rstrip("}")) >= int(known.started):
             found.append(f"{commit} {action.partition(': ')[2]}")
     return "; ".join(found[:3])

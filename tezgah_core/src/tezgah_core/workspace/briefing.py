@@ -78,13 +78,9 @@ def _research_band(scope: Scope) -> Band:
     workspace = find_workspace(scope)
     if not (workspace and any(workspace.glob("research/open/*"))) or is_off(scope, "research"):
         return Band("research")
-    from tezgah_core.workspace.research.checking import check_line, errors_in
-    from tezgah_core.workspace.research.line import OPEN as UNFINISHED
-    from tezgah_core.workspace.research.line import lines
-    from tezgah_core.workspace.research.ordering import History
+    from tezgah_core.workspace.research.broken import broken_lines
 
-    history = History(scope)
-    broken = ", ".join(line.slug for line in lines(scope, UNFINISHED) if errors_in(check_line(line, history)))
+    broken = ", ".join(broken_lines(scope))
     text = (
         f"Research line with errors: {excerpt(broken, 120)}. "
         "Run `tezgah research check` before you rely on it."

@@ -32,6 +32,7 @@ class Check:
     `targets` and `filters` are what narrows it. `ecosystem` is empty for a script, which may run anything.
     `folder` is where it runs, from the worktree's top. With `paths` (globs), only those make it stale.
     `narrow` is the command that runs one test file, with `{file}`, `{folder}` or `{stem}` to fill in.
+    `launch` is what stood before `command` and is needed to run it again, such as `uv run `.
     """
 
     kind: Kind
@@ -44,7 +45,6 @@ class Check:
     paths: tuple[str, ...] = ()
     narrow: str = ""
     launch: str = ""
-    """What stood before `command` and is needed to run it again, such as `uv run `."""
 
     @property
     def whole(self) -> bool:

@@ -19,6 +19,7 @@ from tezgah_core.sdk.effects import UNKNOWN, Run
 from tezgah_core.sdk.events import Session, ToolCall
 from tezgah_core.settings.team import TeamCheck, load_team
 from tezgah_core.shell.reader import read_call
+from tezgah_core.shell.tables import family
 
 _SCRIPT = Runner((), options="-W= -X= -r= --require= --import= --loader= --settings= --parallel=")
 _INLINE_FLAGS = ("-c", "-e", "--eval", "-p", "-")
@@ -74,7 +75,8 @@ def _launch(run: Run) -> str:
     paths = (
         f"{name}={shlex.quote(value)}" for name, value in run.env.items() if _SEARCH_PATH.fullmatch(name)
     )
-    runners = (name for name in run.wrappers if _PACKAGE_RUNNER.fullmatch(name))
+    wrappers = (f"{name} -m" if family(name) == "python" else name for name in run.wrappers)
+    runners = filter(_PACKAGE_RUNNER.fullmatch, wrappers)
     launch = "".join(f"{word} " for word in (*paths, *runners))
     return "" if run.remote or UNKNOWN in launch else launch
 
