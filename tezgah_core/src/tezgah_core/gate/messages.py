@@ -76,6 +76,10 @@ def _given(case: GateCase, run: Run, options: Options) -> Iterator[str]:
 
 
 def _file(case: GateCase, run: Run, name: str) -> str:
+    if name.startswith("/dev/fd/"):
+        # `<(printf …)`, whose commands are among the call's own.
+        printers = (other for other in case.runs if other.program in ("echo", "printf", "cat"))
+        return "\n".join((*(text for one in printers for text in (*one.arguments, one.stdin or "")), UNKNOWN))
     if name not in ("-", "/dev/stdin"):
         return content_of(case, run.cwd / name) or UNKNOWN
     if run.stdin is not None and run.stdin != UNKNOWN:

@@ -15,6 +15,7 @@ ANY_WORDS = "..."
 _WORD_LIMIT = 64
 _REHEARSALS = (
     "--help",
+    "-help",
     "--dry-run",
     "--dry-run=client",
     "--dry-run=server",

@@ -171,6 +171,9 @@ def _run_program(run: Run, shell: Shell, flow: Flow) -> Stream:
         return _run_each(
             selecting.find_commands(run), evolve(run, status=within(run.status, Status.LOST)), run, shell
         )
+    if kin == "git" and "rebase" in run.arguments:
+        for script in parse(run).values("--exec"):
+            _run_text(script, _child(shell, "git rebase", dict(run.env), Status.LOST), Flow(Status.LOST))
     for effect in changes(run, shell):
         shell.record(effect)
     return output_of(run, shell, flow.stdin)

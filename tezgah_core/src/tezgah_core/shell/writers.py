@@ -129,6 +129,11 @@ def _git(run: Run, options: Options, shell: Shell) -> Iterable[Change]:
     return ()
 
 
+def _package_fields(run: Run, _: Options, __: Shell) -> Iterator[Change]:
+    if run.arguments[:2] == ("pkg", "set"):
+        yield written(run.cwd, "package.json", text="\n".join(run.arguments[2:]))
+
+
 _WRITERS: dict[str, Writer] = {
     **dict.fromkeys(("rm", "rmdir", "unlink", "rimraf", "trash", "trash-put"), _remove),
     **dict.fromkeys(("cp", "mv", "ln", "install"), _copy),
@@ -137,6 +142,7 @@ _WRITERS: dict[str, Writer] = {
     **dict.fromkeys(("chmod", "chown", "chgrp", "chattr"), _permissions),
     **dict.fromkeys(_OUTPUT_OPTIONS, _by_option),
     **dict.fromkeys(("python", "node", "bun", "ruby", "perl"), editors.interpreter),
+    **dict.fromkeys(("npm", "pnpm"), _package_fields),
     "shred": _shred,
     "rsync": _rsync,
     "truncate": _truncate,

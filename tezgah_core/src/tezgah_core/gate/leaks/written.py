@@ -16,7 +16,9 @@ from tezgah_core.gate.repository import Repository
 from tezgah_core.sdk.effects import UNKNOWN, Write
 from tezgah_core.shell.tables import family
 
-_FILTERS = ("jq", "yq", "awk", "sed", "perl", "dasel")
+_FILTERS = ("jq", "yq", "awk", "sed", "dasel", "perl", "python", "node", "ruby")
+# A script that makes a request has its token for that, and writes the answer.
+_REQUESTS = re.compile(r"(?i)requests\.|httpx|urllib|fetch\(|axios|net::http|client\(|openai\(|github\(")
 _LONGEST_PATH = 250
 # What `s/old/new/` or `sub("old"; "new")` looks for is taken out, not put in.
 _SEARCHED = re.compile(r"""\bs([/|#,])[^/|#,]*+\1|sub\(\s*+["/][^"/]*+""")
@@ -47,8 +49,8 @@ def _filtered(case: GateCase) -> str:
     """The credentials that a filter's own program would put into its output, as in `jq '.key = "…"'`."""
     added: list[str] = []
     for run in case.runs:
-        words = run.arguments if family(run.program) in _FILTERS else ()
-        if secrets := find_secrets(_SEARCHED.sub(" ", " ".join(words))):
+        code = " ".join((*run.arguments, run.stdin or "")) if family(run.program) in _FILTERS else ""
+        if (secrets := find_secrets(_SEARCHED.sub(" ", code))) and not _REQUESTS.search(code):
             read = "".join(
                 existing_text(run.cwd / word) for word in run.arguments if len(word) < _LONGEST_PATH
             )
