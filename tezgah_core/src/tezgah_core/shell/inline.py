@@ -72,6 +72,8 @@ class _Reader:
         elif role == "runs":
             self.run(spans, first)
         elif role == "prints":
+            # How a structure is spelled out is not known.
+            first += UNKNOWN * (name == "dump")
             self.printed += [first] if self.open and code.token(at - 2) not in ("stdout", "stderr") else []
         elif role == "replaces":
             self.replacements = [*self.replacements[-_REPLACEMENTS:], (first, second)]
