@@ -128,7 +128,7 @@ def _passing(claim: Claim, said: Statements, facts: Facts) -> _Found:
     if claim.reach in (Reach.SOME, Reach.REST) or (admits_failure and claim.count is not None):
         # What passed in a run that failed elsewhere did pass.
         mixed = [run for run in facts.fresh if run.result is Result.FAIL and _partly_passed(run, claim)]
-        passes += mixed if admits_failure or not facts.new_failures else []
+        passes += mixed if admits_failure or (facts.changed and not facts.new_failures) else []
     elif failures and not (passes and claim.reach is Reach.PLAIN and _is_narrower(claim, said, facts)):
         return Standing.FAILING, failures[-1]
     if not passes:
