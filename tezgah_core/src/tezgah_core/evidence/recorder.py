@@ -34,9 +34,11 @@ def begin(visit: Visit, call: ToolCall, reading: Reading) -> None:
     checkpoint = _checkpoint(visit, reading)
     record = CallBegan(call.tool, describe(call), names.signature)
     if checkpoint:
-        record = evolve(record, checkpoint=checkpoint.id, digest=checkpoint.digest, only=_only(reading))
         outside = (move for move in reading.removals if not move.path.is_relative_to(visit.root))
-        record = evolve(record, brought=tuple(str(move.moved_to) for move in outside if move.moved_to))
+        brought = tuple(str(move.moved_to) for move in outside if move.moved_to)
+        record = evolve(
+            record, checkpoint=checkpoint.id, digest=checkpoint.digest, only=_only(reading), brought=brought
+        )
     # Until a result comes, the same call on the same tree is a retry. After one, it is a reused id.
     ended = _last_result(visit, names) if visit.ledger.latest(CallBegan, tag=names.key) else None
     key = f"{names.key} {ended.id if ended else 0} {record.checkpoint} {visit.origin.turn}"

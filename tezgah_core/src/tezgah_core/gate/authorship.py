@@ -50,9 +50,7 @@ def _may_have_written(visit: Visit, result: ToolResult) -> bool:
 
 
 def unseen_write(visit: Visit, path: Path) -> Written | None:
-    """The latest write to `path`, if another live session made it and this one has not read the file
-    since.
-    """
+    """The latest write to `path`, if another live session made it and this one has not read it since."""
     when, _, writer = (visit.ledger.recall(visit.origin.worktree, _key(path)) or "").partition(" ")
     if not writer or writer == visit.origin.session or visit.recall(_key(path)) == when:
         return None

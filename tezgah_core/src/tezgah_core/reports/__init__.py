@@ -1,3 +1,1 @@
-"""What the record shows, for people: the log, the counters, a session's receipt, and the audit of
-transcripts.
-"""
+"""What the record shows, for people: the log, the counters, a session's receipt, and the audit."""

@@ -151,9 +151,7 @@ class _Session:
             self._replied(event, moment.time)
 
     def _visit(self, session: Session) -> Visit:
-        """A session that steps out of git, or whose repository is gone, stays with the tree that it was
-        in.
-        """
+        """A session that steps out of git, or whose repository is gone, stays with its last tree."""
         visit = self._replayer.visit(session.cwd)
         if visit.scope.worktree or self._home is None:
             self._home = visit

@@ -137,8 +137,8 @@ class Demo:
         return self._python("-P", "-m", "tezgah_core.cli", *arguments, stdin=stdin)
 
     def _python(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
-        # The path, because a user-level install is not found from another home. No worker, so that none is
-        # left.
+        # The path, because a user-level install is not found from another home.
+        # No worker, so that none is left.
         found = {
             "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
             "PYTHONUTF8": "1",

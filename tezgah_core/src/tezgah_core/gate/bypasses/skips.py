@@ -13,7 +13,7 @@ from tezgah_core.sdk.effects import Write
 
 _HINT = (
     r"skip|only|ignore|disabled|fail|focus|pending|fixme|explicit|incomplete|inconclusive|solo|false|"
-    r"f(?<!\wf)(?:it|test|desc|cont|spec|scen)|x(?<!\wx)(?:it|test|desc|cont|spec|scen)|p(?<!\wp)(?:it|desc|cont|spec)"
+    r"[fxp](?<!\w.)(?:it|test|desc|cont|spec|scen)"
 )
 _TEST_NAME = (
     r"(?:^|[/._-])(?:__)?(?:tests?|specs?|e2e|cy|conftest)(?:__)?(?:$|[/._-])|[a-z](?:Tests?|Spec|IT)[./]"
@@ -34,8 +34,11 @@ def skipped_test(case: GateCase) -> str | None:
     for write in case.writes:
         languages = table("bypasses/skips")["languages"] if write.text else ()
         language = next((row for row in languages if write.path.suffix in row["suffixes"]), None)
-        path = real(write.path)
-        if language and _holds_tests(case, path, language) and _adds_skip(write, language):
+        if (
+            language
+            and _holds_tests(case, path := real(write.path), language)
+            and _adds_skip(write, language)
+        ):
             return shown(path, case.scope)
     return None
 

@@ -16,7 +16,7 @@ from tezgah_core.gate.tables import table
 _LINE_LIMIT = 600
 _HINTS = tuple(
     "by with via using author assist generated written courtesy thanks credit https: session "
-    "turul retil yaz haz".split()
+    "from thread turul retil yaz haz".split()
 )
 _VERB = (
     r"(?:auto-?|co-?|ai-)?(?:generated|written|authored|created|made|built|produced|drafted|developed|coded|"

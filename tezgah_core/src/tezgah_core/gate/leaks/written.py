@@ -25,11 +25,11 @@ _SEARCHED = re.compile(r"""\bs([/|#,])[^/|#,]*+\1|sub\(\s*+["/][^"/]*+""")
 
 
 def written_secrets(case: GateCase) -> Iterator[tuple[Path, Secret]]:
-    filtered = _filtered(case) if case.writes else ""
+    filtered = _filtered(case) if case.writes else []
     made = {write.path for write in case.writes}
     for write in case.writes:
         unread = write.source in made if write.source else UNKNOWN in (write.text or UNKNOWN)
-        secrets = find_secrets(_incoming(case, write)) + (find_secrets(filtered) if unread else [])
+        secrets = find_secrets(_incoming(case, write)) + (filtered if unread else [])
         for path in targets(write) if secrets else ():
             before = f"{existing_text(path)}\n{write.replaces or ''}"
             new = next((secret for secret in secrets if secret.value not in before), None)
@@ -45,17 +45,17 @@ def _incoming(case: GateCase, write: Write) -> str:
     return text if find_secrets(text) and not _is_trackable(case, real(write.source)) else ""
 
 
-def _filtered(case: GateCase) -> str:
+def _filtered(case: GateCase) -> list[Secret]:
     """The credentials that a filter's own program would put into its output, as in `jq '.key = "…"'`."""
-    added: list[str] = []
+    added: list[Secret] = []
     for run in case.runs:
         code = " ".join((*run.arguments, run.stdin or "")) if family(run.program) in _FILTERS else ""
         if (secrets := find_secrets(_SEARCHED.sub(" ", code))) and not _REQUESTS.search(code):
             read = "".join(
                 existing_text(run.cwd / word) for word in run.arguments if len(word) < _LONGEST_PATH
             )
-            added += (secret.value for secret in secrets if secret.value not in read)
-    return "\n".join(added)
+            added += (secret for secret in secrets if secret.value not in read)
+    return added
 
 
 def _is_trackable(case: GateCase, path: Path) -> bool:

@@ -95,17 +95,17 @@ def _deleted(step: Step, folder: str, names: Sequence[str]) -> Iterator[str]:
         refs = [] if _fed_merged(step.run) else step.repository.refs(folder or "refs/heads/")
         current = step.repository.ask("symbolic-ref", "--quiet", "HEAD").strip()
         refs = [ref for ref in refs if ref != current]
-    for ref in _unmerged(step.repository, refs, going=refs):
-        yield f"this deletes {ref.removeprefix(folder)}, which has commits that no other branch has"
+    if lost := _unmerged(step.repository, refs, going=refs):
+        yield f"this deletes {lost.removeprefix(folder)}, which has commits that no other branch has"
 
 
-def _unmerged(repository: Repository, refs: Sequence[str], going: Sequence[str]) -> list[str]:
+def _unmerged(repository: Repository, refs: Sequence[str], going: Sequence[str]) -> str | None:
     """The first of `refs` whose commit only refs in `going` reach."""
     for ref in refs:
         commit = repository.commit(ref)
         if commit and not set(repository.refs("--contains", commit)) - {*going, "refs/stash"}:
-            return [ref]
-    return []
+            return ref
+    return None
 
 
 def _merged_first(step: Step, name: str) -> bool:

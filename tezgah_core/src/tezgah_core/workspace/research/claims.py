@@ -86,6 +86,10 @@ class Proofs:
         return self._numbers[path]
 
 
+def claim_ids(line: Line) -> set[str]:
+    return {str(row.get("id")) for row in line.rows(NAME)[0].values()}
+
+
 def claims_problems(line: Line) -> Iterator[Problem]:
     rows, problems = line.rows(NAME)
     yield from problems
@@ -121,13 +125,14 @@ def claim_problems(claim: Claim, place: str, proofs: Proofs, earlier: Collection
 
 def _proof_problems(claim: Claim, place: str, proofs: Proofs) -> Iterator[Problem]:
     references = proofs.references(claim.proof)
-    if missing := [reference for reference in references if not proofs.resolve(reference)]:
+    found = [proofs.resolve(reference) for reference in references]
+    if missing := [reference for reference, path in zip(references, found, strict=True) if not path]:
         yield error(place, f"its proof names {', '.join(missing)}, which does not exist here")
         return
     if not any(proofs.resolve(reference, claim.kind) for reference in references):
         yield error(place, f"its `proof` must name {_PLACES[claim.kind]}")
         return
-    paths = [path for reference in references if (path := proofs.resolve(reference))]
+    paths = list(filter(None, found))
     if absent := [number for number in _NUMBER.findall(claim.statement) if not proofs.hold(paths, number)]:
         yield warning(place, f"its proof does not show the number {', '.join(absent)}")
     fixtures = [row.get("scope") == "fixture" for row in proofs.rows(paths)]

@@ -13,7 +13,7 @@ from attrs import evolve
 from tezgah_core.sdk.errors import MisuseError, TezgahError
 from tezgah_core.settings.scope import Scope
 from tezgah_core.workspace.research.checking import check_line, errors_in
-from tezgah_core.workspace.research.claims import Proofs
+from tezgah_core.workspace.research.claims import Proofs, claim_ids
 from tezgah_core.workspace.research.line import DONE, OPEN, SLUG, Line, lines
 from tezgah_core.workspace.research.model import HEADINGS, RULES, Problem
 from tezgah_core.workspace.research.ordering import History
@@ -84,8 +84,7 @@ def settle(line: Line, criterion: str, verdict: str, evidence: str) -> None:
             raise MisuseError(
                 f"{line.slug} has no criterion {criterion}. `tezgah research status` lists them."
             )
-        claims = {str(row.get("id")) for row in line.rows("claims.jsonl")[0].values()}
-        if evidence not in claims and not Proofs(line).resolve(evidence):
+        if evidence not in claim_ids(line) and not Proofs(line).resolve(evidence):
             raise TezgahError(
                 f"the evidence {evidence!r} is no claim's id, and no file of the line or repository."
             )

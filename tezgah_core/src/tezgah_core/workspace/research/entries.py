@@ -5,16 +5,16 @@ from __future__ import annotations
 import itertools
 import json
 import re
-import shutil
 import subprocess
 from contextlib import suppress
 from typing import Any
 
 from tezgah_core.evidence.redaction import excerpt, redact
 from tezgah_core.sdk.errors import MisuseError, TezgahError
+from tezgah_core.settings.features import find_program
 from tezgah_core.settings.files import write_atomically
 from tezgah_core.settings.scope import Scope
-from tezgah_core.workspace.research.claims import NAME, Proofs, claim_problems
+from tezgah_core.workspace.research.claims import NAME, Proofs, claim_ids, claim_problems
 from tezgah_core.workspace.research.course import now, refuse_for
 from tezgah_core.workspace.research.experiments import protocol_problems
 from tezgah_core.workspace.research.line import Line, UnreadableError, parse_object, shaped
@@ -32,7 +32,7 @@ def add_claim(line: Line, text: str) -> tuple[str, list[Problem]]:
     given = parse_object(text, "standard input")
     with editing(line.scope, wait=_LOCK_SECONDS):
         line.state()
-        taken = {str(row.get("id")) for row in line.rows(NAME)[0].values()}
+        taken = claim_ids(line)
         free = next(name for number in itertools.count(len(taken) + 1) if (name := f"C{number}") not in taken)
         data = {"id": free, "status": "hypothesis", "provenance": "ai-suggested", **given}
         claim = shaped(data, Claim, "standard input")
@@ -63,7 +63,7 @@ def add_source(line: Line, experiment: str, run: str, details: dict[str, str], o
 
 
 def _orx_logs(scope: Scope, run: str) -> str:
-    program = shutil.which("orx", path=scope.env.get("PATH"))
+    program = find_program(scope.env, "orx")
     if program is None:
         raise TezgahError("OpenResearch (`orx`) is not installed. Give the run's output with --file.")
     try:

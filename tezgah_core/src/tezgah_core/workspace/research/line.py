@@ -28,7 +28,7 @@ class UnreadableError(TezgahError):
 
 
 class Line:
-    """Names of files are relative to its folder. Each file is read once."""
+    """Names of files are relative to its folder. Rows are parsed once."""
 
     def __init__(self, scope: Scope, folder: Path) -> None:
         self.scope, self.folder = scope, folder

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tezgah_core.workspace.research.claims import NAME as CLAIMS
-from tezgah_core.workspace.research.claims import Proofs
+from tezgah_core.workspace.research.claims import Proofs, claim_ids
 from tezgah_core.workspace.research.line import Line, section
 from tezgah_core.workspace.research.model import (
     DIMENSIONS,
@@ -29,7 +29,7 @@ def findings_problems(line: Line) -> Iterator[Problem]:
     for heading in HEADINGS:
         if section(text, heading) is None:
             yield error("findings.md", f'the heading "{heading}" is missing')
-    ids = {str(row.get("id")) for row in line.rows(CLAIMS)[0].values()} if line.has(CLAIMS) else set()
+    ids = claim_ids(line) if line.has(CLAIMS) else set()
     ids |= {experiment.partition("/")[2] for experiment in line.experiments()}
     proofs = Proofs(line)
     for pattern in re.split(r"(?m)^(?:[-*+]|\d++\.) ", section(text, "Patterns") or "")[1:]:
